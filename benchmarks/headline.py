@@ -10,8 +10,8 @@ from measuring import describe_machine, in_turns, pinned_matrix
 from peers import xcover
 
 import polycube
-from polycube.cover.engines.bits import PATH
 from polycube.cover.solve import count_covers
+from polycube.jit.bits import PATH
 
 REPEATS = 9
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from polycube.cover.engines.bits import PATH
 from polycube.cover.problem import ExactCover
-from polycube.cover.schedule import all_cores
-from polycube.cover.symmetric import Part, pinned
+from polycube.cover.running.schedule import all_cores
+from polycube.cover.symmetry.split import Part, pinned
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness
+from polycube.jit.bits import PATH
 from polycube.solving.formulations import formulations
 from polycube.solving.solve import Result, solve
 from polycube.solving.translate import translate

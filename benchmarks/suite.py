@@ -10,9 +10,9 @@ from measuring import describe_machine, in_turns, pinned_matrix
 from peers import PEERS
 
 import polycube
-from polycube.cover.plan import ENGINES
+from polycube.cover.planning.plan import ENGINES
 from polycube.cover.solve import solve_cover
-from polycube.formats import catalogue
+from polycube.library import catalogue
 
 SUITE = [
     "scott",

@@ -10,20 +10,20 @@ from polycube import files
 from polycube.cover import solve as cover
 from polycube.cover.problem import ExactCover
 from polycube.errors import PuzzleError
-from polycube.formats.knuth_writer import to_dlx
-from polycube.formats.loading import load_puzzle
-from polycube.formats.picture import OPTIONAL, REQUIRED, draws_sticks
-from polycube.formats.piece_sets import DEFAULT_PIECES, parse_pieces
-from polycube.formats.puzzle_file import Changes, build_puzzle
-from polycube.formats.puzzle_writer import board_data, piece_data, to_toml
-from polycube.formats.tables import read_piece, read_shape
+from polycube.formats.knuth.writer import to_dlx
+from polycube.formats.puzzle.piece_sets import DEFAULT_PIECES, parse_pieces
+from polycube.formats.puzzle.reader import Changes, build_puzzle
+from polycube.formats.puzzle.tables import read_piece, read_shape
+from polycube.formats.puzzle.writer import board_data, piece_data, to_toml
+from polycube.formats.text.picture import OPTIONAL, REQUIRED, draws_sticks
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
-from polycube.geometry.lattice import Lattice, as_shape
+from polycube.geometry.lattices.base import Lattice, as_shape
 from polycube.geometry.limits import MAX_CELLS
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
+from polycube.library.loading import load_puzzle
 from polycube.solving import solve as search
 from polycube.solving.solve import Result
 

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from orbit_counter import MOVES, BruteForce, moved, slid
+from oracles.orbit_counter import MOVES, BruteForce, moved, slid
 
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
 from polycube.geometry.families import mirror_image
-from polycube.geometry.lattice import Lattice, box_cells, neighbours
+from polycube.geometry.lattices.base import Lattice, box_cells, neighbours
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution

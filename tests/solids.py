@@ -4,7 +4,7 @@ import manifold3d
 import numpy as np
 import trimesh
 
-from polycube.formats.palette import rgb
+from polycube.formats.text.palette import rgb
 
 
 def shells(path):

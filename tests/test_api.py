@@ -9,8 +9,8 @@ import pytest
 
 import polycube
 from polycube import api
-from polycube.formats.knuth import read_dlx
-from polycube.formats.loading import load_puzzle
+from polycube.formats.knuth.reader import read_dlx
+from polycube.library.loading import load_puzzle
 
 DOCS = Path(__file__).parents[1] / "docs"
 

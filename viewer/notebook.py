@@ -8,7 +8,7 @@ from polycube.geometry.board import Board
 from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.viewer import diagrams
+from polycube.viewer.diagrams import diagrams
 
 if TYPE_CHECKING:
     import pyvista as pv
@@ -32,9 +32,9 @@ def to_pyvista(solution: Solution) -> "pv.MultiBlock":
     import numpy as np
     import pyvista as pv
 
-    from polycube.formats.palette import rgb
-    from polycube.viewer.export.naming import distinct
-    from polycube.viewer.parts import parts_of
+    from polycube.formats.text.palette import rgb
+    from polycube.viewer.export.printing.naming import distinct
+    from polycube.viewer.model.parts import parts_of
 
     parts, blocks = parts_of(solution), pv.MultiBlock()
     for name, part in zip(distinct(part.name for part in parts), parts, strict=True):
@@ -64,12 +64,12 @@ def plot(solution: Solution, *, layout: str = "assembled", notebook: bool | None
     if layout not in (Layout.ASSEMBLED, Layout.EXPLODED):
         raise PuzzleError(f"A plot cannot have the layout {layout!r}. Give 'assembled' or 'exploded'.")
     if _in_notebook() if notebook is None else notebook:
-        from polycube.viewer.export.page import to_html
+        from polycube.viewer.export.web.page import to_html
 
         return Inline(to_html([solution], Settings(Layout(layout))))
-    from polycube.viewer.browser import browse
-    from polycube.viewer.source import listed
-    from polycube.viewer.wording import title_of
+    from polycube.tasks.selection import listed
+    from polycube.viewer.browse.browser import browse
+    from polycube.viewer.model.captions import title_of
 
     browse(listed([solution]), title=title_of(solution), explode=layout == Layout.EXPLODED)
     return None

@@ -13,7 +13,7 @@ from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
-    from polycube.viewer.source import Source
+    from polycube.tasks.selection import Source
 
 
 PANEL = "Which solutions"
@@ -47,8 +47,8 @@ def open_source(
     """`changes` are those that `load_puzzle` takes."""
     from dataclasses import replace
 
-    from polycube.formats.loading import load_puzzle
-    from polycube.viewer.source import Source, from_file, listed
+    from polycube.library.loading import load_puzzle
+    from polycube.tasks.selection import Source, from_file, listed
 
     suffix = Path(name).suffix.lower()
     if saved and suffix != ".xmpuzzle":
@@ -60,7 +60,7 @@ def open_source(
     if any(changes.values()) or symmetry is not Sameness.ALL or (problem and not saved):
         raise PuzzleError(f"The solutions in {name} are already found. Leave out the options that change the puzzle.")
     if saved:
-        from polycube.formats.burrtools import saved_assemblies
+        from polycube.formats.burrtools.reader import saved_assemblies
 
         return replace(listed(saved_assemblies(Path(name), problem)), threads=threads, whole=False)
     return replace(from_file(Path(name)), threads=threads)
@@ -68,7 +68,7 @@ def open_source(
 
 @contextmanager
 def failing_without_solution() -> Iterator[None]:
-    from polycube.viewer.source import NoSolution
+    from polycube.tasks.selection import NoSolution
 
     try:
         yield

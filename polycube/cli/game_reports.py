@@ -8,10 +8,10 @@ from rich.text import Text
 
 from polycube.cli.console import out
 from polycube.cli.game_text import Notation
-from polycube.formats.saves import placement_data
-from polycube.formats.text import draw
-from polycube.games.golomb import Game, distinct_moves
-from polycube.games.golomb_boards import BOARDS
+from polycube.formats.saves.envelope import placement_data
+from polycube.formats.text.drawing import draw
+from polycube.games.golomb.boards import BOARDS
+from polycube.games.golomb.rules import Game, distinct_moves
 from polycube.geometry.symmetry import Sameness
 
 
@@ -31,8 +31,8 @@ def print_openings(game: Game, sameness: Sameness, as_json: bool) -> None:
 
 def print_analysis(game: Game, seconds: float | None, nodes: int | None, as_json: bool) -> bool:
     """Return whether the position was decided."""
-    from polycube.games.golomb_players import ormans_opening
-    from polycube.games.golomb_search import MAX_EXACT_MOVES, analyse
+    from polycube.games.golomb.players import ormans_opening
+    from polycube.games.golomb.search import MAX_EXACT_MOVES, analyse
 
     notation = None if as_json else Notation(game.puzzle)
     started = time.monotonic()

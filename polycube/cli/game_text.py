@@ -8,13 +8,13 @@ from rich.columns import Columns
 from rich.text import Text
 
 from polycube.errors import PuzzleError
-from polycube.formats.layers import is_compact
-from polycube.formats.lettering import letters_for
-from polycube.formats.palette import ink, piece_colours
 from polycube.formats.reading import find_name, some
-from polycube.formats.text import draw
-from polycube.games.golomb import Game
-from polycube.geometry.lattice import Cell, corner
+from polycube.formats.text.drawing import draw
+from polycube.formats.text.layers import is_compact
+from polycube.formats.text.lettering import letters_for
+from polycube.formats.text.palette import ink, piece_colours
+from polycube.games.golomb.rules import Game
+from polycube.geometry.lattices.base import Cell, corner
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 

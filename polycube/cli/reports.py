@@ -6,9 +6,9 @@ from rich.text import Text
 
 from polycube.cli import wording
 from polycube.cli.console import out
-from polycube.formats.text import styled
+from polycube.formats.text.drawing import styled
 from polycube.geometry.solution import Solution
-from polycube.solving.hinds import I_STARTS
+from polycube.solving.hinds.rules import I_STARTS
 
 if TYPE_CHECKING:
     from polycube.solving.result import Result

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from polycube.cli import reports
-from polycube.cli.collecting import Building, Collector
 from polycube.cli.console import Status, out, say
 from polycube.cli.interrupts import interruptibly
 from polycube.cli.progress_bar import ProgressBar
 from polycube.errors import PuzzleError
-from polycube.formats.boxes import looks_like_box
+from polycube.formats.puzzle.boxes import looks_like_box
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
+from polycube.tasks.collect import Building, Collector
 
 if TYPE_CHECKING:
     from polycube.solving.result import Result
@@ -81,7 +81,7 @@ def solve_and_report(request: Request) -> Status:
 
 
 def _search(request: Request, collector: Collector, bar: ProgressBar) -> "Result":
-    from polycube.solving.run import Limits, Watchers, run
+    from polycube.solving.driver import Limits, Watchers, run
     from polycube.solving.search import Settings
 
     def print_solution(solution: Solution) -> None:
@@ -89,7 +89,7 @@ def _search(request: Request, collector: Collector, bar: ProgressBar) -> "Result
         reports.print_solution(solution)
 
     if request.building is not None:
-        from polycube.assembly.verdicts import require_solid
+        from polycube.disassembly.verdicts import require_solid
 
         require_solid(request.puzzle)
     settings = Settings(request.symmetry, request.engine, request.threads, request.memory, request.scheduler)
@@ -113,7 +113,7 @@ def _print_report(result: "Result", status: Status, collector: Collector) -> Non
     causes = {Status.INTERRUPTED: "interrupted", Status.TIME_LIMIT: "stopped by --time-limit"}
     reports.print_counts(result, causes.get(status, "stopped by --limit"))
     if status is Status.FAILED:
-        from polycube.solving.proofs import likely_cure
+        from polycube.solving.impossibility.proofs import likely_cure
 
         if cure := likely_cure(result.puzzle):
             out.print(cure)

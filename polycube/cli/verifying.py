@@ -8,20 +8,21 @@ from typing import Any
 
 from polycube.cli.console import out
 from polycube.errors import PuzzleError
-from polycube.formats import catalogue
-from polycube.formats.audit import audit
-from polycube.formats.boxes import box_name, looks_like_box, parse_box
-from polycube.formats.burrtools import saved_assemblies
-from polycube.formats.catalogue import Entry
-from polycube.formats.loading import load_puzzle
-from polycube.formats.puzzle_file import UNCHANGED, Changes
-from polycube.formats.solutions_file import read_solutions
+from polycube.formats.burrtools.reader import saved_assemblies
+from polycube.formats.puzzle.boxes import box_name, looks_like_box, parse_box
+from polycube.formats.puzzle.reader import UNCHANGED, Changes
+from polycube.formats.solutions.reader import read_solutions
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness
-from polycube.solving import crosscheck, hinds
+from polycube.library import catalogue
+from polycube.library.catalogue import Entry
+from polycube.library.loading import load_puzzle
+from polycube.solving.hinds import crosscheck
+from polycube.solving.hinds import rules as hinds
 from polycube.solving.solve import solutions, solve
+from polycube.tasks.audit import audit
 
 Report = dict[str, Any]
 

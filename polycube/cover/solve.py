@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.compiling import search_clock
 from polycube.cover.jobs import Job, Tally
-from polycube.cover.plan import Formulation
-from polycube.cover.planning import choose_plan
+from polycube.cover.planning.plan import Formulation
+from polycube.cover.planning.planner import choose_plan
 from polycube.cover.problem import ExactCover
-from polycube.cover.schedule import Schedule, all_cores, local_crew
-from polycube.cover.symmetric import Group
-from polycube.cover.worker import Outcome, Worker, default_memory
+from polycube.cover.running.schedule import Schedule, all_cores, local_crew
+from polycube.cover.running.worker import Outcome, Worker, default_memory
+from polycube.cover.symmetry.split import Group
+from polycube.jit.compile import search_clock
 
 Cover = tuple[int, ...]  # option numbers, ascending
 

@@ -1,1 +1,1 @@
-"""Playing by hand, Golomb's game and the fence problems: rules and searches, with no window."""
+"""Playing by hand and Golomb's game: rules and searches, with no window."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from polycube.errors import PuzzleError
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattice import Cell, Lattice, as_cell, as_shape, box_cells, extent
+from polycube.geometry.lattices.base import Cell, Lattice, as_cell, as_shape, box_cells, extent
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 
 class Drawable:
     def __str__(self) -> str:
-        from polycube.formats import text
+        from polycube.formats.text import drawing as text
 
         return text.draw(self)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from enum import StrEnum
 
-from polycube.geometry.lattice import ROTATIONS, Lattice, Matrix, ends, in_plane, transform
+from polycube.geometry.lattices.base import ROTATIONS, Lattice, Matrix, ends, in_plane, transform
 from polycube.geometry.piece import Piece
 
 _MIRROR: Matrix = ((-1, 0, 0), (0, 1, 0), (0, 0, 1))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from polycube.errors import PuzzleError
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattice import Cell, Lattice, Matrix, as_shape, to_origin, transform
+from polycube.geometry.lattices.base import Cell, Lattice, Matrix, as_shape, to_origin, transform
 
 
 class Placement(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polycube.errors import PuzzleError
-from polycube.geometry.lattice import Cell, Lattice
+from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle

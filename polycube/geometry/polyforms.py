@@ -7,7 +7,7 @@ import numpy as np
 
 from polycube.errors import PuzzleError
 from polycube.geometry.families import Family
-from polycube.geometry.lattice import Cell, Matrix, midpoint, neighbours
+from polycube.geometry.lattices.base import Cell, Matrix, midpoint, neighbours
 
 Shape = tuple[Cell, ...]
 

@@ -6,9 +6,8 @@ from functools import cached_property
 
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
-from polycube.geometry.crossing import cross_legally
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattice import (
+from polycube.geometry.lattices.base import (
     ROTATIONS,
     TRANSFORMS,
     Cell,
@@ -19,6 +18,7 @@ from polycube.geometry.lattice import (
     in_plane,
     to_origin,
 )
+from polycube.geometry.lattices.crossing import cross_legally
 from polycube.geometry.limits import MAX_PIECES
 from polycube.geometry.piece import Piece, Placement
 

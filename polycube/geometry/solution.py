@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattice import Lattice, corner
+from polycube.geometry.lattices.base import Lattice, corner
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from polycube.geometry.lattice import (
+from polycube.geometry.lattices.base import (
     ROTATIONS,
     TRANSFORMS,
     Cell,

@@ -4,13 +4,13 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polycube.compiling import search_clock
-from polycube.cover.estimate import Estimate, affordable_population, estimate
 from polycube.cover.jobs import Job
-from polycube.cover.schedule import all_cores
-from polycube.cover.trial import extrapolate
+from polycube.cover.planning.estimate import Estimate, affordable_population, estimate
+from polycube.cover.planning.memo_trial import extrapolate
+from polycube.cover.running.schedule import all_cores
 from polycube.geometry.puzzle import Puzzle
-from polycube.solving.proofs import why_impossible
+from polycube.jit.compile import search_clock
+from polycube.solving.impossibility.proofs import why_impossible
 from polycube.solving.search import Search, Settings
 
 _TRIAL_SECONDS = 1.0

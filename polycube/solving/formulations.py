@@ -5,10 +5,10 @@ from itertools import permutations
 
 import numpy as np
 
-from polycube.cover.images import Mirror
-from polycube.cover.plan import Formulation
+from polycube.cover.planning.plan import Formulation
 from polycube.cover.problem import UNBOUNDED, ExactCover
-from polycube.cover.symmetric import Group
+from polycube.cover.symmetry.least_image import Mirror
+from polycube.cover.symmetry.split import Group
 from polycube.geometry.symmetry import Sameness
 from polycube.solving.permutations import group_of
 from polycube.solving.translate import Translation

@@ -5,9 +5,9 @@ from itertools import count
 
 import numpy as np
 
-from polycube.cover.images import Mirror
-from polycube.cover.symmetric import Group
-from polycube.geometry.lattice import midpoint
+from polycube.cover.symmetry.least_image import Mirror
+from polycube.cover.symmetry.split import Group
+from polycube.geometry.lattices.base import midpoint
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.translate import Translation
 

@@ -13,19 +13,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polycube.compiling import search_clock
-from polycube.cover import checkpoint
 from polycube.cover.jobs import Job, Tally
-from polycube.cover.plan import Plan, follow
-from polycube.cover.planning import choose_plan
-from polycube.cover.schedule import Crew, Pending, Schedule, all_cores, local_crew
-from polycube.cover.worker import Outcome, Worker, default_memory
+from polycube.cover.planning.plan import Plan, follow
+from polycube.cover.planning.planner import choose_plan
+from polycube.cover.running import checkpoint
+from polycube.cover.running.schedule import Crew, Pending, Schedule, all_cores, local_crew
+from polycube.cover.running.worker import Outcome, Worker, default_memory
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving import hinds
-from polycube.solving.first import FirstSolutions
+from polycube.jit.compile import search_clock
 from polycube.solving.formulations import formulations
+from polycube.solving.hinds import rules as hinds
+from polycube.solving.restart_hunt import FirstSolutions
 from polycube.solving.translate import translate
 
 _BATCH = 256
@@ -191,7 +191,7 @@ class Search:
     def _crew(self, threads: int) -> AbstractContextManager[Crew]:
         if self.settings.scheduler is None:
             return local_crew(self.worker, threads)
-        from polycube.cover.cluster import cluster_crew
+        from polycube.cover.running.cluster import cluster_crew
 
         return cluster_crew(self.plan, self.settings.memory or default_memory(), self.settings.scheduler)
 

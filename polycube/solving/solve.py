@@ -8,9 +8,9 @@ from polycube.errors import PuzzleError
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving.proofs import why_impossible
+from polycube.solving.driver import Limits, run
+from polycube.solving.impossibility.proofs import why_impossible
 from polycube.solving.result import Result
-from polycube.solving.run import Limits, run
 from polycube.solving.search import Search, Settings
 
 __all__ = ["Result", "solutions", "solve"]

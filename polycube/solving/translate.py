@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
-from polycube.geometry.crossing import cross_legally
-from polycube.geometry.lattice import Cell, Lattice, midpoint, straight_points
+from polycube.geometry.lattices.base import Cell, Lattice, midpoint, straight_points
+from polycube.geometry.lattices.crossing import cross_legally
 from polycube.geometry.piece import Placement
 from polycube.geometry.placements import Fits, all_fits
 from polycube.geometry.puzzle import Puzzle

@@ -3,8 +3,8 @@ import json
 import pytest
 import trimesh
 
-from polycube.formats.loading import load_puzzle
-from polycube.games.fence_check import enclosed_area
+from polycube.fences.check import enclosed_area
+from polycube.library.loading import load_puzzle
 
 
 def test_json(cube):

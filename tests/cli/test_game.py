@@ -4,9 +4,9 @@ import pytest
 
 from polycube.cli.game_text import Notation
 from polycube.errors import PuzzleError
-from polycube.formats.loading import load_puzzle
-from polycube.formats.saved_game import read_game
-from polycube.games.golomb import Game
+from polycube.formats.saves.game import read_game
+from polycube.games.golomb.rules import Game
+from polycube.library.loading import load_puzzle
 
 
 @pytest.fixture

@@ -2,14 +2,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from stored import SAMPLES
 from typer.testing import CliRunner
 
 from polycube.cli.app import build_app
 from polycube.errors import PuzzleError
-from polycube.formats.loading import load_puzzle
-from polycube.formats.position import write_design
+from polycube.formats.saves.position import write_design
+from polycube.library.loading import load_puzzle
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "samples" / "position-1.json"
+SAMPLE = SAMPLES / "position-1.json"
 
 
 @pytest.fixture
@@ -17,8 +18,8 @@ def opened(tmp_path, monkeypatch):
     """Runs the command as far as its window, and gives the activity that it would show."""
     activities = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("polycube.viewer.display.require_window", lambda: None)
-    monkeypatch.setattr("polycube.viewer.play.desk.run", lambda activity, _: activities.append(activity))
+    monkeypatch.setattr("polycube.viewer.render.opengl_probe.require_window", lambda: None)
+    monkeypatch.setattr("polycube.viewer.play.controller.run", lambda activity, _: activities.append(activity))
     shutil.copy(SAMPLE, "old.json")
     Path("mine.toml").write_text('# Keep this remark.\nboard = "2x2"\npieces = "domino:2"\n')
     write_design(Path("drawn.toml"), load_puzzle("mine.toml"))

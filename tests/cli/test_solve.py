@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from polycube.formats.solutions_file import read_solutions
+from polycube.formats.solutions.reader import read_solutions
 
 
 def test_the_main_job(cube):

@@ -2,10 +2,10 @@ import random
 from dataclasses import replace
 
 import pytest
-from orbit_counter import BruteForce, as_set
+from oracles.orbit_counter import BruteForce, as_set
 from random_puzzles import as_solution, solved_puzzle
 
-from polycube.formats.puzzle_file import from_data
+from polycube.formats.puzzle.reader import from_data
 from polycube.geometry.checker import faults
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution

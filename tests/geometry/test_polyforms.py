@@ -2,7 +2,7 @@ import pytest
 
 from polycube.errors import PuzzleError
 from polycube.geometry.families import Family
-from polycube.geometry.lattice import components
+from polycube.geometry.lattices.base import components
 from polycube.geometry.polyforms import census, free_shapes
 
 # From the OEIS.

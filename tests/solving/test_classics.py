@@ -7,9 +7,9 @@ import pytest
 from cover_problems import search
 
 from polycube.cover.engines.dlx import DancingLinks
-from polycube.formats.loading import load_puzzle
-from polycube.geometry.lattice import to_origin
+from polycube.geometry.lattices.base import to_origin
 from polycube.geometry.placements import placements
+from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
 from polycube.solving.translate import translate
 

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 
 import pytest
-from orbit_counter import MOVES, TURNS, BruteForce, as_set, moved, slid
+from oracles.orbit_counter import MOVES, TURNS, BruteForce, as_set, moved, slid
 from random_puzzles import solved_puzzle
 
-from polycube.cover.plan import ENGINES
+from polycube.cover.planning.plan import ENGINES
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle_file import from_data
+from polycube.formats.puzzle.reader import from_data
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
 from polycube.geometry.piece import Placement

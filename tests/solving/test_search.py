@@ -4,19 +4,19 @@ from itertools import islice
 import pytest
 
 import polycube
-from polycube.cover import planning
 from polycube.cover.jobs import Job
-from polycube.cover.progress import Gauge
+from polycube.cover.planning import planner as planning
+from polycube.cover.running.progress import Gauge
 from polycube.geometry.checker import faults
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import symmetries
-from polycube.solving import first
+from polycube.solving import restart_hunt as first
+from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.numbering import number_of
-from polycube.solving.run import Limits, run
 from polycube.solving.search import Search, Settings
 from polycube.solving.solve import solutions, solve
-from polycube.solving.watch import backtrack
+from polycube.solving.trace import backtrack
 
 
 def placements(found):

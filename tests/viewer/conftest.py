@@ -3,13 +3,13 @@ import sys
 import pytest
 from virtual_screen import Screen
 
-from polycube.formats.loading import load_puzzle
 from polycube.geometry.board import Board
-from polycube.geometry.lattice import Lattice
+from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.viewer.source import Source, choose
+from polycube.library.loading import load_puzzle
+from polycube.tasks.selection import Source, choose
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 
 from polycube.errors import PuzzleError
-from polycube.formats.loading import load_puzzle
-from polycube.formats.palette import PALETTE, rgb
+from polycube.formats.text.palette import PALETTE, rgb
 from polycube.geometry.solution import Solution
+from polycube.library.loading import load_puzzle
 
 
 def texts(value):
@@ -40,7 +40,7 @@ def test_names_stay_text(packed):
 
 
 def test_drawing_imports_no_opengl():
-    code = "import sys, polycube.formats.loading as l; l.load_puzzle('soma')._repr_svg_(); print(*sys.modules)"
+    code = "import sys, polycube.library.loading as l; l.load_puzzle('soma')._repr_svg_(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pyvista", "vtkmodules", "numba"}.intersection(modules)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from polycube.assembly.moves import DEFAULT_POSITIONS
+from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.errors import PuzzleError
-from polycube.geometry.lattice import Lattice
+from polycube.geometry.lattices.base import Lattice
 
 CUBE_SIZES = {Lattice.CUBES: 12.0, Lattice.STICKS: 20.0}
 CLEARANCE = 0.3

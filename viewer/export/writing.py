@@ -12,11 +12,11 @@ from polycube.files import check_writable, replacing, write_text
 from polycube.formats.reading import suggestion
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
-from polycube.solving.proofs import why_impossible
-from polycube.viewer.display import require_opengl
+from polycube.solving.impossibility.proofs import why_impossible
+from polycube.tasks.selection import EVERY, Filter, NoSolution, Source, choose
 from polycube.viewer.export.settings import Layout, Settings
-from polycube.viewer.source import EVERY, Filter, NoSolution, Source, choose
-from polycube.viewer.wording import title_of
+from polycube.viewer.model.captions import title_of
+from polycube.viewer.render.opengl_probe import require_opengl
 
 _PRINTED = (Layout.ASSEMBLED, Layout.EXPLODED, Layout.PLATE, Layout.PIECES)
 _SEEN = (Layout.ASSEMBLED, Layout.EXPLODED, Layout.BOTH)
@@ -70,7 +70,7 @@ def check_export(path: Path, settings: Settings = DEFAULTS, solutions: int = 1) 
     if suffix in (".png", ".gif"):
         require_opengl()
     elif suffix in (".3mf", ".glb"):
-        from polycube.viewer.export.models import library_for
+        from polycube.viewer.export.printing.models import library_for
 
         library_for(suffix)
 
@@ -96,13 +96,14 @@ def export(
         return solutions
 
     if suffix in (".toml", ".dlx"):
-        from polycube.formats import knuth, puzzle_file
+        from polycube.formats.knuth import reader as knuth
+        from polycube.formats.puzzle import reader as puzzle_file
 
         if particular:
             notices.warn(f"{suffix} files hold the puzzle alone, so no solution is written.")
         write_text(path, puzzle_file.to_toml(puzzle) if suffix == ".toml" else knuth.to_dlx(puzzle))
     elif suffix == ".xmpuzzle":
-        from polycube.formats.burrtools_writer import to_xmpuzzle
+        from polycube.formats.burrtools.writer import to_xmpuzzle
 
         data = to_xmpuzzle(puzzle)  # refuses what it cannot express, before the search
         try:
@@ -147,8 +148,8 @@ def _loose_pieces(source: Source) -> Solution | None:
 
 
 def _write_models(solution: Solution, settings: Settings, path: Path) -> list[Path]:
-    from polycube.viewer.export import layouts, models
-    from polycube.viewer.parts import parts_of
+    from polycube.viewer.export.printing import layouts, models
+    from polycube.viewer.model.parts import parts_of
 
     _require_pieces([solution])
     write = models.write_stl if path.suffix.lower() == ".stl" else models.write_3mf
@@ -167,11 +168,13 @@ def _write_models(solution: Solution, settings: Settings, path: Path) -> list[Pa
 def _write_picture(solutions: Sequence[Solution], settings: Settings, draft: Path) -> None:
     suffix, first = draft.suffix.lower(), solutions[0]
     if suffix == ".svg":
-        from polycube.viewer.diagrams import solutions_svg
+        from polycube.viewer.diagrams.diagrams import solutions_svg
 
         draft.write_text(solutions_svg(solutions, settings.lettered), encoding="utf-8")
         return
-    from polycube.viewer.export import models, page, scenes
+    from polycube.viewer.export.pictures import scenes
+    from polycube.viewer.export.printing import models
+    from polycube.viewer.export.web import page
 
     if suffix == ".html":
         draft.write_text(page.to_html(solutions, settings), encoding="utf-8")
@@ -179,7 +182,7 @@ def _write_picture(solutions: Sequence[Solution], settings: Settings, draft: Pat
         _require_pieces(solutions)
         models.write_glb(scenes.arranged(first, settings), settings.sizes(first.puzzle.lattice).cube, draft)
     elif settings.assembly:
-        from polycube.viewer import assembly_pictures
+        from polycube.viewer.export.pictures import assembly as assembly_pictures
 
         write = assembly_pictures.write_gif if suffix == ".gif" else assembly_pictures.write_steps
         write(first, draft, positions=settings.positions, **({"size": settings.pixels} if settings.pixels else {}))

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from polycube.geometry.lattice import Cell, Lattice
-from polycube.viewer.parts import cell_centres
+from polycube.geometry.lattices.base import Cell, Lattice
+from polycube.viewer.model.parts import cell_centres
 from polycube.viewer.play.scene import Ground
 
 DOT_RADIUS = 0.075

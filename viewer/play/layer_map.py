@@ -6,12 +6,12 @@ from typing import Any
 
 from PIL import Image
 
-from polycube.formats.palette import ink, tint
-from polycube.geometry.lattice import Cell
-from polycube.viewer.cards import ACCENT, FAINT, LINE, PAPER, Canvas
-from polycube.viewer.parts import Part
+from polycube.formats.text.palette import ink, tint
+from polycube.geometry.lattices.base import Cell
+from polycube.viewer.model.parts import Part
 from polycube.viewer.play.scene import Ground, Outline, Scene
-from polycube.viewer.play.setting import floor_colours
+from polycube.viewer.play.scene_view import floor_colours
+from polycube.viewer.ui.widgets import ACCENT, FAINT, LINE, PAPER, Canvas
 
 _EDGE, _GAP, _HEAD = 14, 16, 28
 _TALLEST, _LARGEST_CELL, _SMALLEST_CELL = 124, 28, 5

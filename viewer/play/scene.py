@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.formats.palette import mark_colour
-from polycube.geometry.lattice import Cell, Lattice, ends
+from polycube.formats.text.palette import mark_colour
+from polycube.geometry.lattices.base import Cell, Lattice, ends
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.viewer.parts import Part, parts_of
-from polycube.viewer.play.errands import Errands
+from polycube.viewer.model.parts import Part, parts_of
+from polycube.viewer.ui.background import Errands
 
 GOOD, BAD, CHOSEN, FIELD = "#12a150", "#e5243b", "#1f6feb", "#b5e3a6"
 

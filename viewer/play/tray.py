@@ -6,14 +6,14 @@ from math import ceil
 import numpy as np
 from PIL import Image, ImageDraw
 
-from polycube.formats.palette import mark_colour, piece_colours, tint
-from polycube.games.play_hand import resting_pose
-from polycube.geometry.lattice import Cell, Lattice, ends, extent
+from polycube.formats.text.palette import mark_colour, piece_colours, tint
+from polycube.games.play.hand import resting_pose
+from polycube.geometry.lattices.base import Cell, Lattice, ends, extent
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
-from polycube.viewer.cards import ACCENT, FAINT, INK, PAPER, Canvas
-from polycube.viewer.fonts import shortened
+from polycube.viewer.model.fonts import shortened
 from polycube.viewer.play.scene import Tray
+from polycube.viewer.ui.widgets import ACCENT, FAINT, INK, PAPER, Canvas
 
 WIDTH = 232
 _HEAD, _EDGE, _LABEL = 30, 8, 16

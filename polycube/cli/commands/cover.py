@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Solve an exact cover problem, with secondary items, bounds and colours."""
     from polycube.cli.reports import print_effort
-    from polycube.formats.knuth import read_dlx
+    from polycube.formats.knuth.reader import read_dlx
 
     sys.set_int_max_str_digits(0)
     text, stop = read_dlx(file), threading.Event()

@@ -30,7 +30,7 @@ def command(
     threads: options.Threads = None,
 ) -> None:
     """Predict the size and time of a search, in a few seconds."""
-    from polycube.formats.loading import load_puzzle
+    from polycube.library.loading import load_puzzle
 
     puzzle = load_puzzle(
         source, pieces=pieces, without=without, no_flip=no_flip, allow_holes=allow_holes, problem=problem

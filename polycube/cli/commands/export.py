@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from polycube.assembly.moves import DEFAULT_POSITIONS
 from polycube.cli import choosing, options
 from polycube.cli.console import err, out
+from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.geometry.symmetry import Sameness
 from polycube.viewer.export.settings import Layout, Settings, parse_bed, parse_numbers, parse_pixels
 
@@ -66,8 +66,8 @@ def command(
 ) -> None:
     """Write a model to print, a picture, a web page or a puzzle file."""
     from polycube.files import check_not_source
+    from polycube.tasks.selection import Filter
     from polycube.viewer.export.writing import export
-    from polycube.viewer.source import Filter
 
     check_not_source(output, name)
     settings = Settings(

@@ -10,7 +10,7 @@ import typer
 
 from polycube.cli.console import Status, err, out, say
 from polycube.cli.options import Json, NoFlip, Pieces, Without
-from polycube.games.fence import Fence, FenceProblem, Outline
+from polycube.fences.problem import Fence, FenceProblem, Outline
 from polycube.geometry.board import Board
 from polycube.geometry.solution import Solution
 
@@ -35,7 +35,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Enclose the largest field with the pentominoes, or with other flat pieces."""
-    from polycube.formats.loading import load_puzzle
+    from polycube.library.loading import load_puzzle
 
     chosen = load_puzzle("8x8", pieces=pieces, without=without, no_flip=no_flip)  # only its pieces are wanted
     problem = FenceProblem(chosen.pieces, inside, outside, chosen.flip)
@@ -44,7 +44,7 @@ def command(
 
         check_export(path)
     if view:
-        from polycube.viewer.display import require_window
+        from polycube.viewer.render.opengl_probe import require_window
 
         require_window()
     fence, seconds, interrupted = _search(problem, time_limit, seed)
@@ -59,8 +59,8 @@ def command(
     if interrupted:
         raise typer.Exit(Status.INTERRUPTED)
     if view and fence.area:
-        from polycube.viewer.browser import browse
-        from polycube.viewer.source import listed
+        from polycube.tasks.selection import listed
+        from polycube.viewer.browse.browser import browse
 
         browse(listed([fence.solution()]), title=_headline(fence))
     raise typer.Exit(Status.TIME_LIMIT if not fence.complete else Status.DONE if fence.area else Status.FAILED)
@@ -68,7 +68,7 @@ def command(
 
 def _search(problem: FenceProblem, time_limit: float, seed: int) -> tuple[Fence, float, bool]:
     """The best fence, the seconds taken, and whether Ctrl-C ended the search."""
-    from polycube.games.fence_search import compile_search, find_fence
+    from polycube.fences.search import compile_search, find_fence
 
     found = [Fence(problem)]
     compile_search(problem)
@@ -94,7 +94,7 @@ def _headline(fence: Fence) -> str:
 
 
 def _print(fence: Fence, seconds: float) -> None:
-    from polycube.formats.text import styled
+    from polycube.formats.text.drawing import styled
 
     problem = fence.problem
     out.print(f"Fence of {sum(problem.copies)} pieces: {problem.inside} inside, {problem.outside} outside.")
@@ -111,7 +111,7 @@ def _print(fence: Fence, seconds: float) -> None:
 
 
 def _print_json(fence: Fence, seed: int, seconds: float) -> None:
-    from polycube.formats.saves import placement_data
+    from polycube.formats.saves.envelope import placement_data
 
     summary = {
         "inside": fence.problem.inside,
@@ -127,8 +127,8 @@ def _print_json(fence: Fence, seed: int, seconds: float) -> None:
 
 
 def _write(solution: Solution, path: Path) -> None:
+    from polycube.tasks.selection import listed
     from polycube.viewer.export.writing import export
-    from polycube.viewer.source import listed
 
     if path.suffix.lower() == ".toml":  # a puzzle file keeps the fence as pieces that are placed beforehand
         solution = replace(solution, puzzle=replace(solution.puzzle, placed=solution.placements))

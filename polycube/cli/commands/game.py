@@ -11,11 +11,11 @@ import typer
 from polycube.cli.console import Status, say
 from polycube.cli.options import AllowHoles, Json, NoFlip, Pieces, Problem, SymmetryOption, Without
 from polycube.errors import PuzzleError
-from polycube.games.golomb import Game, Player
+from polycube.games.golomb.rules import Game, Player
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
-    from polycube.games.golomb_search import Choice
+    from polycube.games.golomb.search import Choice
 
 _THINKING_SECONDS = 5.0
 _ANALYSIS_SECONDS = 60.0
@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """Play Golomb's game: take turns to place a piece, and the last to place one wins."""
     from polycube.cli import game_reports
-    from polycube.formats.saved_game import read_game
+    from polycube.formats.saves.game import read_game
 
     if analyse + openings + boards > 1:
         raise PuzzleError("Give only one of --analyse, --openings and --boards.")
@@ -88,7 +88,7 @@ def command(
     game = replace(game, players=(first or usual[0], second or usual[1]))
     saver = _saver(game, save, resumed)
 
-    from polycube.games.golomb_players import choose_move
+    from polycube.games.golomb.players import choose_move
 
     _play(game, partial(choose_move, seconds=time_limit, nodes=nodes, seed=seed), saver, terminal)
 
@@ -96,11 +96,11 @@ def command(
 def _new_game(
     source: str, pieces: str | None, without: str | None, no_flip: bool, allow_holes: bool, problem: int | None
 ) -> Game:
-    from polycube.formats import catalogue
-    from polycube.formats.boxes import looks_like_box
-    from polycube.formats.loading import load_puzzle
+    from polycube.formats.puzzle.boxes import looks_like_box
     from polycube.formats.reading import suggestion
-    from polycube.games.golomb_boards import BOARDS
+    from polycube.games.golomb.boards import BOARDS
+    from polycube.library import catalogue
+    from polycube.library.loading import load_puzzle
 
     load = partial(
         load_puzzle, pieces=pieces, without=without, no_flip=no_flip, allow_holes=allow_holes, problem=problem
@@ -118,8 +118,8 @@ def _new_game(
 def _saver(game: Game, wanted: Path | None, resumed: Path | None) -> Callable[[Game], Path | None]:
     """A resumed game is saved where it was, a new one in a new file, and one between computers only on request."""
     from polycube.files import check_writable
-    from polycube.formats.saved_game import write_game
-    from polycube.formats.saves import unused_path
+    from polycube.formats.saves.envelope import unused_path
+    from polycube.formats.saves.game import write_game
 
     if wanted:
         if wanted.suffix.lower() != ".json":
@@ -142,14 +142,14 @@ def _saver(game: Game, wanted: Path | None, resumed: Path | None) -> Callable[[G
 
 def _play(game: Game, choose: "Callable[..., Choice]", save: Callable[[Game], Path | None], terminal: bool) -> None:
     from polycube.cli.game_terminal import TerminalGame
-    from polycube.viewer.display import has_display
+    from polycube.viewer.render.opengl_probe import has_display
 
     if terminal or not has_display():
         if not terminal:
             say("There is no display for a window, so the game is played here.")
         return TerminalGame(game, choose, save).run()
 
-    from polycube.viewer.play.game_window import play_in_window
+    from polycube.viewer.play.activities.match import play_in_window
 
     seats = [seat for seat, player in enumerate(game.players) if player is not Player.HUMAN]
     last = play_in_window(game, dict.fromkeys(seats, lambda now, stop: choose(now, now.player, stop=stop).move), save)

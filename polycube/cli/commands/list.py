@@ -18,8 +18,8 @@ def command(
     import json
     from dataclasses import asdict
 
-    from polycube.formats import catalogue
     from polycube.formats.reading import suggestion
+    from polycube.library import catalogue
 
     entries = [entry for entry in catalogue.entries() if word.lower() in f"{entry.name} {entry.about}".lower()]
     if not entries:

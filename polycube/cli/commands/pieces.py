@@ -34,7 +34,7 @@ def command(
     import json
 
     from polycube.errors import PuzzleError
-    from polycube.formats.piece_sets import DEFAULT_PIECES, family_orders, parse_pieces
+    from polycube.formats.puzzle.piece_sets import DEFAULT_PIECES, family_orders, parse_pieces
     from polycube.geometry.polyforms import census
 
     if spec is None and not as_json:
@@ -59,7 +59,7 @@ def command(
 def _facts(piece: "Piece") -> dict[str, Any]:
     """A flat piece has orientations in its plane, where it may be turned over, as well as in space."""
     from polycube.geometry.families import Family, is_chiral, welds
-    from polycube.geometry.lattice import ROTATIONS, TRANSFORMS, Lattice, extent, in_plane
+    from polycube.geometry.lattices.base import ROTATIONS, TRANSFORMS, Lattice, extent, in_plane
 
     facts: dict[str, Any] = {"name": piece.name, "cells": piece.cells, "least": piece.least, "most": piece.most}
     flat = extent(piece.cells, piece.lattice)[2] == 1

@@ -43,10 +43,10 @@ def command(
     symmetry: options.SymmetryOption = Sameness.ALL,
 ) -> None:
     """Solve a puzzle by hand in a window, with hints; or design a board. Every move is saved."""
-    from polycube.formats.loading import load_puzzle
-    from polycube.formats.position import read_position
-    from polycube.games import play
-    from polycube.games.design import Design
+    from polycube.formats.saves.position import read_position
+    from polycube.games.play import position as play
+    from polycube.inventing.editor import Design
+    from polycube.library.loading import load_puzzle
 
     if freeform and design:
         raise PuzzleError("--freeform has no board, so there is none to design. Use one of --freeform and --design.")
@@ -73,14 +73,14 @@ def command(
         if blank:
             check_writable(path)
 
-    from polycube.viewer.display import require_window
+    from polycube.viewer.render.opengl_probe import require_window
 
     require_window()
 
-    from polycube.viewer.play.designing import Designing
-    from polycube.viewer.play.desk import run
-    from polycube.viewer.play.keeper import design_keeper, position_keeper
-    from polycube.viewer.play.playing import Playing
+    from polycube.viewer.play.activities.designing import Designing
+    from polycube.viewer.play.activities.playing import Playing
+    from polycube.viewer.play.autosave import design_keeper, position_keeper
+    from polycube.viewer.play.controller import run
 
     name = position.puzzle.name
     if design:
@@ -100,7 +100,7 @@ def _check_save(save: Path, source: Path, suffix: str) -> None:
 
 def _is_a_design(path: Path, puzzle: "Puzzle") -> bool:
     """Is the file just as the designer saves it? Any other may hold comments, and is never written over unasked."""
-    from polycube.formats.position import design_text
     from polycube.formats.reading import read_text
+    from polycube.formats.saves.position import design_text
 
     return path.suffix.lower() == ".toml" and path.is_file() and read_text(path) == design_text(path, puzzle)

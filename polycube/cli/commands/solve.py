@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from polycube.assembly.moves import DEFAULT_POSITIONS, MOST_POSITIONS, Outcome
 from polycube.cli import options
 from polycube.cli.options import EngineName, Order
+from polycube.disassembly.moves import DEFAULT_POSITIONS, MOST_POSITIONS, Outcome
 from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
 
@@ -64,11 +64,11 @@ def command(
     ] = DEFAULT_POSITIONS,
 ) -> None:
     """Count the solutions of a puzzle and print the first."""
-    from polycube.cli.collecting import Building
     from polycube.cli.searching import Request, check_box_volume, solve_and_report
     from polycube.cli.wording import parse_memory
     from polycube.files import check_not_source, check_writable
-    from polycube.formats.loading import load_puzzle
+    from polycube.library.loading import load_puzzle
+    from polycube.tasks.collect import Building
 
     puzzle = load_puzzle(
         source, pieces=pieces, without=without, no_flip=no_flip, allow_holes=allow_holes, problem=problem

@@ -38,7 +38,7 @@ def command(
     import json
 
     from polycube.cli.verifying import Verifier
-    from polycube.formats.puzzle_file import UNCHANGED, Changes
+    from polycube.formats.puzzle.reader import UNCHANGED, Changes
 
     if everything and source is not None:
         raise PuzzleError(f"--all checks the whole catalogue. Leave out either --all or {source}.")

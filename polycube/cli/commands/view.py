@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from polycube.assembly.moves import DEFAULT_POSITIONS
 from polycube.cli import choosing, options
 from polycube.cli.console import Status, say
+from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.geometry.symmetry import Sameness
 
 
@@ -31,12 +31,12 @@ def command(
     changes = {"pieces": pieces, "without": without, "no_flip": no_flip, "allow_holes": allow_holes}
     source = choosing.open_source(name, saved, problem, symmetry, threads, **changes)
 
-    from polycube.viewer.display import check_early
+    from polycube.viewer.render.opengl_probe import check_early
 
     check_early()
 
-    from polycube.viewer.browser import browse
-    from polycube.viewer.source import Filter
+    from polycube.tasks.selection import Filter
+    from polycube.viewer.browse.browser import browse
 
     wanted = Filter(category, buildable, sort is options.Order.LEVEL, position_limit)
     with choosing.failing_without_solution():

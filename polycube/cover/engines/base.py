@@ -10,9 +10,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from polycube.compiling import helper
 from polycube.cover.jobs import Job
 from polycube.cover.problem import ExactCover
+from polycube.jit.compile import helper
 
 # The meter's readings. A budget of PEEK asks for one frame that lists the first branches as if all were tried.
 NODES, BUDGET, SOLUTIONS, ROWS, LISTING, FRAMES, WORK = range(7)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.compiling import helper, kernel, signed
 from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Desk, Engine, open_frame, record
 from polycube.cover.jobs import CHOOSE, EXTEND, Job
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
+from polycube.jit.compile import helper, kernel, signed
 
 UP, DOWN, ITEM, OPTION = range(4)  # of a node; nodes 0 to items - 1 head the columns
 LEFT, RIGHT, LENGTH, NEED, ROOM = range(5)  # of an item; one more heads the ring of needed items

@@ -3,14 +3,14 @@ import math
 import pytest
 
 from polycube.errors import PuzzleError
-from polycube.formats.burrtools import saved_assemblies
-from polycube.formats.knuth import read_dlx
-from polycube.formats.loading import load_puzzle
-from polycube.formats.solutions_file import header_line, solution_line
+from polycube.formats.burrtools.reader import saved_assemblies
+from polycube.formats.knuth.reader import read_dlx
+from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.geometry.solution import Solution
+from polycube.library.loading import load_puzzle
+from polycube.tasks.selection import Source, from_file, listed
 from polycube.viewer.export.settings import Layout, Settings, parse_bed, parse_numbers, parse_pixels
 from polycube.viewer.export.writing import export
-from polycube.viewer.source import Source, from_file, listed
 
 
 @pytest.mark.parametrize(

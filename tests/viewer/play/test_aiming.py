@@ -1,6 +1,6 @@
 import numpy as np
 
-from polycube.formats.loading import load_puzzle
+from polycube.library.loading import load_puzzle
 from polycube.viewer.play.aiming import cell_in_box, cell_on_pile, cell_on_plane
 from polycube.viewer.play.scene import Ground
 

@@ -1,10 +1,10 @@
 import pytest
 
-from polycube.formats.loading import load_puzzle
-from polycube.games.design import Design
 from polycube.geometry.symmetry import Sameness
-from polycube.viewer.play.designing import Designing
-from polycube.viewer.play.keeper import design_keeper
+from polycube.inventing.editor import Design
+from polycube.library.loading import load_puzzle
+from polycube.viewer.play.activities.designing import Designing
+from polycube.viewer.play.autosave import design_keeper
 
 
 @pytest.fixture

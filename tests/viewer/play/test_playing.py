@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from polycube.formats.loading import load_puzzle
-from polycube.formats.position import read_position
-from polycube.games.play import Move, Position, freeform
+from polycube.formats.saves.position import read_position
+from polycube.games.play.position import Move, Position, freeform
 from polycube.geometry.piece import Placement
-from polycube.viewer.play.keeper import position_keeper
-from polycube.viewer.play.playing import Playing
+from polycube.library.loading import load_puzzle
+from polycube.viewer.play.activities.playing import Playing
+from polycube.viewer.play.autosave import position_keeper
 from polycube.viewer.play.scene import BAD, GOOD
 
 DOMINOES = load_puzzle("4x4", pieces="domino:8")

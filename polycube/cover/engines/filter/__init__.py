@@ -1,0 +1,1 @@
+"""The filter engine: Algorithm X on lists of bit masks."""

@@ -1,0 +1,1 @@
+"""The engines that always fill the first empty item."""

@@ -1,0 +1,200 @@
+"""The look-up tables of the two engines that always fill the first empty item of the line.
+
+A state is a position on the line, a window of the 64 items from there on, and one word of counters for the items
+off the line. The options that start at a position lie in pages of 64. For each byte of the window and of the
+counters, a table gives the options of the page that the byte allows, so a few ANDs find all that fit.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polycube.cover.engines.base import Desk, close_frame, open_frame
+from polycube.cover.jobs import CHOOSE
+from polycube.cover.problem import ExactCover, offsets
+from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit
+from polycube.jit.compile import helper, signed
+
+_WIDEST_SPAN = 62
+_MOST_PAGES = 8192
+
+
+class Tables(NamedTuple):
+    """Page p is the first of position p. A slot is 64 * page + bit."""
+
+    line: int
+    window_bytes: int
+    counter_bytes: int
+    allowed: np.ndarray  # [page, byte, value], flat
+    next_page: np.ndarray  # 0 after the last
+    moves: np.ndarray  # for each slot, what it adds to the window and to the counters
+    options: np.ndarray  # for each slot, or -1
+    slots: np.ndarray  # for each option, or -1
+    start: np.uint64  # the counters before any move
+    guards: np.uint64  # set in the counters by passing an upper bound
+    lift: np.uint64  # added to the counters, sets all of `goals` if every lower bound is met
+    goals: np.uint64
+
+
+def objection(problem: ExactCover) -> str | None:
+    if problem.colours is not None:
+        return "it has coloured items"
+    first, span = problem.spans()
+    if not problem.exact[: problem.line].all() or (span < 0).any():
+        return "its items do not lie in a line"
+    if span.max(initial=0) > _WIDEST_SPAN:
+        return f"a piece reaches over {_WIDEST_SPAN} cells ahead in every fill order"
+    if sum(width for *_, width in _counters(problem)) > 64:
+        return "it has too many kinds of piece"
+    if (np.bincount(first, minlength=problem.line) // 64 + 1).sum() > _MOST_PAGES:
+        return "it is too large"
+    return None
+
+
+def _counters(problem: ExactCover) -> list[tuple[int, int, int, int]]:
+    """Item, least, most and width in bits of each counter. One-bit counters come first; others end in a guard."""
+    off_line = problem.entries >= problem.line
+    heaviest = int(np.bincount(problem.owners[off_line]).max(initial=1))
+    counters = []
+    for item in range(problem.line, problem.items):
+        least, most, ceiling = int(problem.least[item]), int(problem.most[item]), heaviest * problem.line
+        if least or (problem.lengths[item] and most < ceiling):
+            most = min(most, max(ceiling, least))
+            counters.append((item, least, most, 1 if most == 1 else max(most, heaviest).bit_length() + 1))
+    return sorted(counters, key=lambda counter: counter[3] > 1)
+
+
+@lru_cache(maxsize=2)  # the probes and every thread read the same tables
+def build_tables(problem: ExactCover) -> Tables:
+    line, (first, span) = problem.line, problem.spans()
+    unit = np.zeros(problem.items, np.uint64)
+    shift = start = guards = lift = goals = 0
+    counters = _counters(problem)
+    for item, least, most, width in counters:
+        unit[item], top = 1 << shift, 1 << shift + width - 1
+        if width == 1:
+            goals |= top * least
+        else:
+            start, lift = start + top - (most + 1 << shift), lift + (most - least + 1 << shift)
+            guards, goals = guards | top, goals | top
+        shift += width
+    singles = [item for item, *_, width in counters if width == 1]
+
+    ahead = (problem.entries - first[problem.owners]).astype(np.uint64)
+    cells = problem.per_option(np.add, np.where(problem.entries < line, ONE << ahead, NONE))
+    uses = problem.per_option(np.add, unit[problem.entries])
+
+    order = np.argsort(first, kind="stable")
+    starting = np.bincount(first, minlength=line + 1)
+    extra = offsets(np.maximum(starting - 1, 0) // 64) + line + 1
+    rank = np.arange(problem.options) - offsets(starting)[first[order]]
+    slots = np.zeros(problem.options, np.int64)
+    slots[order] = np.where(rank < 64, 64 * first[order] + rank, 64 * extra[first[order]] + rank - 64)
+    pages = int(extra[-1])
+    position = np.concatenate([np.arange(line + 1), np.repeat(np.arange(line + 1), np.diff(extra))])
+    following = np.concatenate([extra[:-1], np.arange(line + 2, pages + 1)])
+    next_page = np.where(following < extra[position + 1], following, 0).astype(np.uint64)
+    moves, options = np.zeros((64 * pages, 2), np.uint64), np.full(64 * pages, -1, np.int32)
+    moves[slots, 0], moves[slots, 1], options[slots] = cells, uses, np.arange(problem.options)
+
+    # A required piece is overdue once the sweep has passed the start of all of its options.
+    last_chance = np.full(problem.items, -1)
+    np.maximum.at(last_chance, problem.entries, first[problem.owners])
+    overdue = (last_chance[singles] < position[:, None]) & (problem.least[singles] > 0)
+    window_bytes = max(-(-int(span.max(initial=0)) // 8), 1)
+    allowed = _allowed(moves.reshape(pages, 64, 2), window_bytes, overdue)
+    words = (np.uint64(word) for word in (start, guards, lift, goals))
+    return Tables(
+        line, window_bytes, -(-len(singles) // 8), allowed.ravel(), next_page, moves.ravel(), options, slots, *words
+    )
+
+
+def _allowed(moves: np.ndarray, window_bytes: int, overdue: np.ndarray) -> np.ndarray:
+    pages, singles = overdue.shape
+    counter_bytes = -(-singles // 8)
+
+    def holders(words: np.ndarray, size: int) -> np.ndarray:
+        """For each page and each bit of the first `size` bytes, the options whose word has that bit."""
+        bits = np.unpackbits(words.astype("<u8").view(np.uint8).reshape(pages, 64, 8)[..., :size], 2, bitorder="little")
+        packed = np.packbits(bits.transpose(0, 2, 1), 2, bitorder="little")
+        return np.ascontiguousarray(packed).view("<u8").reshape(pages, size, 8)
+
+    counted = moves[..., 1] & np.uint64((1 << singles) - 1)
+    barred = np.concatenate([holders(moves[..., 0] >> ONE, window_bytes), holders(counted, counter_bytes)], axis=1)
+    unless = np.full((pages, 8 * (window_bytes + counter_bytes)), ALL)
+    unless[:, 8 * window_bytes :][:, :singles][overdue] = NONE
+    allowed = np.empty((pages, window_bytes + counter_bytes, 256), np.uint64)
+    allowed[..., 0] = holders(moves[..., 0], 1)[..., 0]
+    for bit in range(8):
+        lower = allowed[..., : 1 << bit]
+        np.bitwise_and(lower, ~barred[..., bit, None], out=allowed[..., 1 << bit : 2 << bit])
+        if overdue.any():
+            lower &= unless[:, bit::8, None]
+    return allowed
+
+
+@helper
+def fitting(tables: Tables, page: int, window: np.uint64, counters: np.uint64) -> np.uint64:
+    """The options of a page that fit, but for the counters with guards."""
+    at, fits = page * (tables.window_bytes + tables.counter_bytes) * 256, ALL
+    for word, size in ((window >> ONE, tables.window_bytes), (counters, tables.counter_bytes)):
+        for byte in range(8):  # a fixed bound, so that it unrolls
+            if byte == size:
+                break
+            fits &= load(tables.allowed, at + 256 * byte + signed(word >> np.uint64(8 * byte) & np.uint64(255)))
+        at += 256 * size
+    return fits
+
+
+@helper
+def move(
+    tables: Tables, slot: int, position: int, window: np.uint64, counters: np.uint64
+) -> tuple[int, np.uint64, np.uint64]:
+    filled = window | load(tables.moves, 2 * slot)
+    step = lowest_bit(~filled)
+    return position + step, filled >> np.uint64(step), counters + load(tables.moves, 2 * slot + 1)
+
+
+@helper
+def satisfied(tables: Tables, counters: np.uint64) -> bool:
+    return (counters + tables.lift) & tables.goals == tables.goals
+
+
+@helper
+def replay(
+    tables: Tables, desk: Desk, forced: np.ndarray, excluded: np.ndarray
+) -> tuple[int, np.uint64, np.uint64, int]:
+    """The state after a job's options, and the first slot that is left to try there.
+
+    The job must be one that a sweep made: its options are in sweep order, and only the first few that start
+    at each position are excluded.
+    """
+    position, window, counters = signed(0), NONE, tables.start
+    for index, option in enumerate(forced):
+        desk.path[index] = option
+        position, window, counters = move(tables, tables.slots[option], position, window, counters)
+    first = 64 * position
+    for option in excluded:
+        page = position
+        while page != tables.slots[option] >> 6 and tables.next_page[page]:
+            page = signed(tables.next_page[page])
+        if page == tables.slots[option] >> 6:
+            first = max(first, tables.slots[option] + 1)
+    if first > 64 * position and first & 63 == 0:
+        page = signed(tables.next_page[(first >> 6) - 1])
+        first = 64 * (page if page else tables.line)  # the page of the line's end is empty
+    return position, window, counters, first
+
+
+@helper
+def write_frame(tables: Tables, desk: Desk, first: int, last: int, more: bool) -> None:
+    """Hand back a level that has tried the slots from `first` to `last`, or none if `last` is -1."""
+    at = open_frame(desk, CHOOSE, False, more, 0)
+    slot, count = first, 0
+    while last >= 0:
+        desk.frames[at + count], count = tables.options[slot], count + 1
+        if slot == last:
+            break
+        slot = slot + 1 if slot & 63 < 63 else 64 * signed(tables.next_page[slot >> 6])
+    close_frame(desk, at, count)

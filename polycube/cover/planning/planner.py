@@ -1,0 +1,127 @@
+"""Choosing the engine, the fill order and the pivots.
+
+Probes are seeded and priced by a fixed model, never by the clock, so every machine makes the same plan and
+numbers the solutions alike. The effort grows with the predicted length of the search.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from polycube.cover.planning.candidates import Candidate, Promise, promise, race, recipes
+from polycube.cover.planning.estimate import Estimate
+from polycube.cover.planning.memo_trial import memo_seconds
+from polycube.cover.planning.plan import ENGINES, Formulation, Plan, Recipe, engine_class, follow, improvise
+from polycube.cover.planning.pruning import useless_options
+from polycube.cover.problem import ExactCover
+from polycube.cover.symmetry.split import NO_PIVOT, Part, pivots
+from polycube.errors import PuzzleError
+
+# Predicted seconds.
+_QUICK_ENOUGH = 0.1
+_WORTH_REMEMBERING = 0.15
+_WORTH_WIDE_SWEEPS = 0.7
+_WORTH_PRUNING = 1.0
+_WORTH_OTHER_PIVOTS = 30
+_ENDLESS = 1e8  # all that can be wanted is a few solutions, and soon
+
+_DEEP, _FEW_KINDS = 15, 6
+_MOST_SPLITS = 40
+_DEEPEST_SPLIT = 3  # each split leaves a fraction of the search, which soon costs less to sift than to split again
+
+
+class Choice(NamedTuple):
+    plan: Plan
+    estimate: Estimate  # of the listed parts, searched with no memo
+
+
+def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool) -> Choice:
+    """`counting` allows a plan that counts without listing. It changes neither the solutions' order nor the engine."""
+    if engine != "auto" and engine not in ENGINES:
+        raise PuzzleError(f"There is no engine {engine!r}. Choose auto, {', '.join(ENGINES)}.")
+    ways = recipes(formulations, engine)
+    sweeps = [recipe for recipe in ways if recipe.engine == "sweep"]
+    if engine == "auto" and sweeps and _repeats_pieces(formulations[sweeps[0].formulation].problem):
+        engine, ways = "memo", sweeps
+    field = _first_round(ways, formulations)
+    best = field[0]
+    endless = not best.size.whole or best.size.seconds > _ENDLESS
+    if best.size.seconds > _WORTH_PRUNING and not endless and engine != "dlx":
+        field = _pruned(field, formulations)
+        best = _best_pivot(field[0], formulations) if field[0].size.seconds > _WORTH_OTHER_PIVOTS else field[0]
+
+    sweep = (
+        best if best.recipe.engine == "sweep" else next((one for one in field if one.recipe.engine == "sweep"), None)
+    )
+    worth_a_trial = best.size.seconds > _WORTH_REMEMBERING and (sweep is best or not endless)
+    if sweep is not None and (engine == "memo" or (engine == "auto" and worth_a_trial)):
+        plan = _plan(sweep.recipe._replace(engine="memo"), formulations)
+        narrow = promise(sweep.recipe, formulations[sweep.recipe.formulation]) is Promise.NARROW_SWEEP
+        # A short trial understates what a memo gains over a long search, and across a narrow board that is plenty.
+        safe_bet = best.size.seconds > _WORTH_PRUNING and (
+            sweep is best or (narrow and sweep.seconds < 30 * best.seconds)
+        )
+        if engine == "memo" or safe_bet or _memo_wins(plan, sweep, best):
+            return Choice(_with_burnside(plan, formulations) if counting else plan, sweep.size)
+    return Choice(_plan(best.recipe, formulations), best.size)
+
+
+def _repeats_pieces(problem: ExactCover) -> bool:
+    """Many copies of a few kinds: states merge so often that a memo wins, in a tree too deep for probes to judge."""
+    return problem.depth > _DEEP and problem.items - problem.line <= _FEW_KINDS
+
+
+def _first_round(ways: list[Recipe], formulations: Sequence[Formulation]) -> list[Candidate]:
+    first, *others = ways
+    field = [Candidate.unsplit(first, formulations[first.formulation])]
+    if field[0].seconds < _QUICK_ENOUGH and field[0].problem.depth <= 2 * _DEEP:
+        return field
+    if field[0].seconds < _WORTH_WIDE_SWEEPS:
+        others = [one for one in others if promise(one, formulations[one.formulation]) is not Promise.WIDE_SWEEP]
+    return race(field + [Candidate.unsplit(recipe, formulations[recipe.formulation]) for recipe in others])
+
+
+def _pruned(field: list[Candidate], formulations: Sequence[Formulation]) -> list[Candidate]:
+    """The same field without the useless options of the leader's formulation."""
+    index = field[0].recipe.formulation
+    formulation = formulations[index]
+    if not (dropped := useless_options(formulation.problem)):
+        return field
+    return race(
+        [
+            Candidate.unsplit(one.recipe._replace(dropped=dropped), formulation)
+            if one.recipe.formulation == index
+            else one
+            for one in field
+        ]
+    )
+
+
+def _best_pivot(leader: Candidate, formulations: Sequence[Formulation]) -> Candidate:
+    plans = {plan.recipe: plan for plan in (_plan(leader.recipe, formulations, rank) for rank in range(3))}
+    return race([Candidate.planned(plan, leader.problem) for plan in plans.values()])[0] if len(plans) > 1 else leader
+
+
+def _memo_wins(plan: Plan, sweep: Candidate, best: Candidate) -> bool:
+    return memo_seconds(plan, sweep.size.nodes, best.size.seconds / 30) < best.size.seconds
+
+
+def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int = 0) -> Plan:
+    """Split on the recipe's pivots if it has any. If not, on the best, but for the first, which goes by its rank."""
+    if recipe.pivots:
+        return follow(recipe, formulations[recipe.formulation])
+    splits = 0
+
+    def choose(part: Part) -> int:
+        nonlocal splits
+        splits += 1
+        if splits > _MOST_SPLITS or part.splits >= _DEEPEST_SPLIT or not len(ranked := pivots(part)):
+            return NO_PIVOT
+        return int(ranked[min(first_pivot, len(ranked) - 1) if splits == 1 else 0])
+
+    return improvise(recipe, formulations[recipe.formulation], choose)
+
+
+def _with_burnside(plan: Plan, formulations: Sequence[Formulation]) -> Plan:
+    """The plan that counts by Burnside's lemma, unless some term of the sum cannot be swept."""
+    counting = follow(plan.recipe._replace(burnside=True), formulations[plan.recipe.formulation])
+    return plan if any(engine_class("memo").objection(part.problem) for part in counting.parts) else counting

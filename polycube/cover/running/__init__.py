@@ -1,0 +1,1 @@
+"""Running a search: on threads or a cluster, with checkpoints and progress."""

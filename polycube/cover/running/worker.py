@@ -1,0 +1,93 @@
+"""The one job function. Threads, clusters and resumed searches differ only in how they schedule it."""
+
+import threading
+import time
+from collections import OrderedDict
+from fractions import Fraction
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+
+from polycube.cover.engines.base import Engine
+from polycube.cover.jobs import Job, Tally
+from polycube.cover.planning.plan import Plan, engine_class
+from polycube.cover.symmetry.least_image import least_images
+
+_ENGINES_KEPT = 64
+
+
+def default_memory() -> int:
+    """For the memo table: little enough that the whole process stays under 2 GB, or a quarter of a small machine."""
+    return min(1_700_000_000, psutil.virtual_memory().total // 4)
+
+
+class Task(NamedTuple):
+    part: int
+    jobs: list[Job]
+    budget: int
+    listing: bool
+
+
+class Outcome(NamedTuple):
+    tally: Tally
+    rows: np.ndarray  # one solution of each class found, as options of the whole problem, padded with -1
+    orbits: np.ndarray  # how many solutions each row stands for
+    left: list[Job]
+    reach: float
+    seconds: float
+
+
+class Worker:
+    """Runs the tasks of one plan, from any number of threads. A task has no effect but its outcome."""
+
+    def __init__(self, plan: Plan, memory: int) -> None:
+        self.plan = plan
+        self._threads = threading.local()
+        self._first_places = list(accumulate((part.problem.line + 1 for part in plan.parts), initial=1))
+        self._table = None
+        if plan.recipe.engine == "memo":
+            from polycube.cover.engines.sweep.memo_table import MemoTable
+
+            self._table = MemoTable(min(memory, psutil.virtual_memory().total * 3 // 4))
+
+    def engine(self, part: int) -> Engine:
+        """The calling thread's engine for a part."""
+        engines = self._threads.__dict__.setdefault("engines", OrderedDict())
+        if part not in engines:
+            shared = () if self._table is None else (self._table, self._first_places[part])
+            engines[part] = engine_class(self.plan.recipe.engine)(self.plan.parts[part].problem, *shared)
+            if len(engines) > _ENGINES_KEPT:
+                engines.popitem(last=False)
+        return engines[part]
+
+    def run(self, task: Task) -> Outcome:
+        plan, part, engine = self.plan, self.plan.parts[task.part], self.engine(task.part)
+        start = time.perf_counter()
+        listed = task.part < plan.listed
+        symmetric = listed and (len(plan.symmetries[task.part]) > 1 or plan.mirror is not None)
+        counted_by_sifting = symmetric and not plan.recipe.burnside
+        progress = engine.run(task.jobs, task.budget, counted_by_sifting or (task.listing and listed))
+        rows, orbits = progress.rows, np.full(len(progress.rows), part.weight)
+        if len(rows):
+            rows, orbits = self._sift(task.part, rows, orbits)
+        if counted_by_sifting:
+            tally = Tally(int(orbits.sum()), Fraction(len(rows)), progress.nodes)
+        else:
+            tally = Tally(progress.solutions * part.weight, progress.solutions * part.share, progress.nodes)
+        if not task.listing:
+            rows, orbits = rows[:0], orbits[:0]
+        return Outcome(tally, rows, orbits, progress.left, progress.reach, time.perf_counter() - start)
+
+    def _sift(self, index: int, rows: np.ndarray, orbits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        part, group, mirror = self.plan.parts[index], self.plan.symmetries[index], self.plan.mirror
+        if len(group) > 1:
+            least, ties = least_images(rows, group.options, any_less=True)
+            rows, orbits = rows[least == 0], (orbits * len(group) // ties)[least == 0]
+        forced = np.broadcast_to(np.array(part.forced, np.int32), (len(rows), len(part.forced)))
+        rows = np.concatenate([forced, np.append(part.options, -1)[rows]], axis=1)
+        if mirror is not None:
+            orbits = mirror.sift(rows, orbits)
+            rows, orbits = rows[orbits > 0], orbits[orbits > 0]
+        return rows, orbits

@@ -1,0 +1,1 @@
+"""Searching each class of symmetric solutions only once."""

@@ -1,0 +1,1 @@
+"""The fence problems: enclose the largest field with a set of flat pieces."""

@@ -1,0 +1,1 @@
+"""Fences with a rectangle inside, outside or both."""

@@ -1,0 +1,1 @@
+"""Fences that are free inside and outside."""

@@ -1,0 +1,142 @@
+"""Writing BurrTools' .xmpuzzle files. What the format would change the meaning of is refused."""
+
+import gzip
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from polycube.errors import PuzzleError
+from polycube.formats.burrtools.reader import MAX_BYTES, VERSION
+from polycube.formats.burrtools.voxels import MAX_COLOUR, TURNS, Voxels, voxel_element
+from polycube.formats.reading import some
+from polycube.formats.text.palette import mark_colour, rgb
+from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, corner, extent, to_origin, transform
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+
+_UNSOLVED, _PART_SOLVED = "0", "3"  # neither claims a count
+_BYTES_AROUND_ASSEMBLY = 120
+
+
+def to_xmpuzzle(puzzle: Puzzle, solutions: Iterable[Solution] = ()) -> bytes:
+    """The compressed file, with the solutions as its saved assemblies. The board is moved to the origin."""
+    if reason := _beyond_the_format(puzzle):
+        raise PuzzleError(f"An .xmpuzzle cannot express {reason}. Write a .toml puzzle file instead.")
+    board = puzzle.board
+    pieces = [_bounded(piece, len(board.cells)) for piece in puzzle.pieces if piece.most != 0]
+    root = Element("puzzle", version=str(VERSION))
+    SubElement(root, "gridType", type="0")
+    palette = SubElement(root, "colors")
+    colours = max(min(len(puzzle.palette), MAX_COLOUR), _highest_colour(puzzle))
+    for colour in range(1, colours + 1):
+        SubElement(
+            palette,
+            "color",
+            dict(zip(("red", "green", "blue"), map(str, rgb(mark_colour(puzzle, colour))), strict=True)),
+        )
+
+    shapes = SubElement(root, "shapes")
+    moved = dict(zip(board.cells, to_origin(board.cells), strict=True))
+    space = {moved[cell]: board.colours.get(cell, 0) for cell in board.cells}
+    shapes.append(voxel_element(Voxels(space, frozenset(moved[cell] for cell in board.optional)), "Board"))
+    for piece in pieces:
+        shapes.append(
+            voxel_element(Voxels(dict(zip(piece.cells, piece.colours or repeat(0), strict=False))), piece.name)
+        )
+
+    name = "".join(filter(str.isprintable, puzzle.name))
+    problem = SubElement(SubElement(root, "problems"), "problem", name=name, state=_UNSOLVED)
+    if puzzle.max_holes is not None:
+        problem.set("maxHoles", str(min(puzzle.max_holes, len(board.cells))))
+    SubElement(problem, "shapes").extend(_use(piece, index) for index, piece in enumerate(pieces, 1))
+    SubElement(problem, "result", id="0")
+    pairs = SubElement(problem, "bitmap")
+    for piece_colour, board_colour in sorted(puzzle.colour_pairs):
+        if 0 < piece_colour <= colours and 0 < board_colour <= colours:
+            SubElement(pairs, "pair", piece=str(piece_colour - 1), result=str(board_colour - 1))
+    if len(saved := _saved(solutions, pieces, corner(board.cells))):
+        problem.set("state", _PART_SOLVED)
+        problem.append(saved)
+    SubElement(root, "comment").text = f"{name}, written by polycube"
+    ElementTree.indent(root)
+    # As BurrTools writes it: its own small parser knows no other declaration.
+    text = '<?xml version="1.0"?>\n' + ElementTree.tostring(root, "unicode").replace(" />", "/>") + "\n"
+    return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+
+
+def _beyond_the_format(puzzle: Puzzle) -> str | None:
+    board, pieces = puzzle.board, [piece for piece in puzzle.pieces if piece.most != 0]
+    if puzzle.lattice is Lattice.STICKS:
+        return "sticks: BurrTools has no such grid"
+    if not pieces:
+        return "a puzzle in which no piece may be used"
+    if puzzle.placed:
+        return f"pieces placed beforehand ({some(dict.fromkeys(placement.name for placement in puzzle.placed))})"
+    if not puzzle.flip and board.normal is not None:
+        for piece in pieces:
+            lying = {pose for pose in piece.orientations(ROTATIONS) if extent(pose.cells)[board.normal] == 1}
+            if not lying <= set(puzzle.orientations(piece)):
+                return f"one-sided pieces (flip = false): BurrTools would turn {piece.name} over"
+    if (colour := _highest_colour(puzzle)) > MAX_COLOUR:
+        return f"colour {colour}: it has {MAX_COLOUR} colours"
+    if puzzle.max_holes is not None and all(piece.least == piece.most for piece in pieces):
+        holes = len(board.cells) - sum(len(piece.cells) * piece.least for piece in pieces)
+        if holes > puzzle.max_holes:
+            return f"max_holes = {puzzle.max_holes} where fixed counts leave {holes}: BurrTools would ignore the limit"
+    return None
+
+
+def _highest_colour(puzzle: Puzzle) -> int:
+    return max([0, *puzzle.board.colours.values(), *(colour for piece in puzzle.pieces for colour in piece.colours)])
+
+
+def _bounded(piece: Piece, room: int) -> Piece:
+    """With no more copies than could fit, since each gets a slot. A range stays one, so that maxHoles applies."""
+    enough = max(room // len(piece.cells), piece.least + 1)
+    return replace(piece, most=enough) if piece.most is None or piece.most > enough else piece
+
+
+def _use(piece: Piece, index: int) -> Element:
+    counts = {"count": piece.least} if piece.least == piece.most else {"min": piece.least, "max": piece.most}
+    use = Element("shape", {"id": str(index)} | {key: str(value) for key, value in counts.items()})
+    if len(piece.groups) == 1 and piece.groups[0][1] >= (piece.most or 0):
+        use.set("group", str(piece.groups[0][0]))
+    else:
+        for group, copies in piece.groups:
+            SubElement(use, "group", group=str(group), count=str(copies))
+    return use
+
+
+def _saved(solutions: Iterable[Solution], pieces: Sequence[Piece], origin: Cell) -> Element:
+    saved, size = Element("solutions"), 0
+    poses = {pose: turn for piece in pieces for pose, turn in _poses(piece).items()}
+
+    @lru_cache(maxsize=1 << 16)
+    def entry(placement: Placement) -> str:
+        turn, reach = poses[placement._replace(cells=tuple(to_origin(placement.cells)))]
+        x, y, z = (
+            here - there - start for here, there, start in zip(corner(placement.cells), reach, origin, strict=True)
+        )
+        return f"{x} {y} {z} {turn}"
+
+    for index, solution in enumerate(solutions):
+        slots = []
+        for piece in pieces:
+            used = [entry(placement) for placement in solution.placements if placement.name == piece.name]
+            slots += used + ["x"] * ((piece.most or 0) - len(used))
+        element = SubElement(saved, "solution", asmNum=str((solution.number or index + 1) - 1))
+        text = SubElement(element, "assembly").text = " ".join(slots)
+        size += len(text) + _BYTES_AROUND_ASSEMBLY
+        if size > MAX_BYTES * 0.9:
+            raise PuzzleError(f"An .xmpuzzle has room for {index:,} of these solutions. Choose fewer.")
+    return saved
+
+
+def _poses(piece: Piece) -> dict[Placement, tuple[int, Cell]]:
+    """For each orientation, the first turn that gives it, and where that turn puts the piece's corner."""
+    numbered = reversed(list(enumerate(TURNS)))
+    return {piece.turned(matrix): (turn, corner(transform(piece.cells, matrix))) for turn, matrix in numbered}

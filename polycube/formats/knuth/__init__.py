@@ -1,0 +1,1 @@
+"""Exact cover problems in the text format of Knuth's programs."""

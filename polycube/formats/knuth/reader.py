@@ -1,0 +1,100 @@
+"""Exact cover problems in the text format of Knuth's DLX programs."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from polycube import notices
+from polycube.cover.problem import ExactCover
+from polycube.errors import PuzzleError
+from polycube.formats.knuth.writer import to_dlx
+from polycube.formats.reading import at, read_text, suggestion
+from polycube.geometry.limits import MAX_PLACEMENTS
+
+__all__ = ["DlxFile", "read_dlx", "to_dlx"]
+
+MAX_ITEMS = 1_000_000
+_MAX_BYTES = 200_000_000
+_ITEM = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9})\|)?([^|:]+)")
+
+
+@dataclass(frozen=True)
+class DlxFile:
+    problem: ExactCover
+    option_texts: list[str]
+
+    def option_text(self, index: int) -> str:
+        return self.option_texts[index]
+
+
+@dataclass(frozen=True)
+class _Items:
+    numbers: dict[str, int]
+    least: list[int]
+    most: list[int]
+    primary: int  # how many of them, from the first
+
+
+def read_dlx(path: str | Path) -> DlxFile:
+    path = Path(path)
+    numbered = enumerate(map(str.strip, read_text(path, _MAX_BYTES).split("\n")), 1)
+    lines = [(number, line) for number, line in numbered if line and not line.startswith("|")]
+    if not lines:
+        raise PuzzleError(f"{path} lists no items. Name them on the first line that does not start with |.")
+    if len(lines) - 1 > MAX_PLACEMENTS:
+        raise PuzzleError(f"{path} has {len(lines) - 1:,} options, and the limit is {MAX_PLACEMENTS:,}. Use fewer.")
+    with at(f"{path}, line {lines[0][0]}"):
+        items = _read_items(lines[0][1].split())
+    options, colours, texts, ignored = [], [], [], []
+    shades = {"": 0}
+    for number, line in lines[1:]:
+        with at(f"{path}, line {number}"):
+            option = _read_option(line.split(), items)
+        if min(option) >= items.primary:  # Knuth's programs never choose such an option
+            ignored.append(number)
+            continue
+        options.append(list(option))
+        colours.append([shades.setdefault(colour, len(shades)) for colour in option.values()])
+        texts.append(" ".join(line.split()))
+    if ignored:
+        notices.warn(f"{path}: options with no primary item are ignored: {len(ignored)}, from line {ignored[0]}.")
+    return DlxFile(ExactCover.from_options(options, items.least, items.most, colours), texts)
+
+
+def _read_items(words: list[str]) -> _Items:
+    if words.count("|") > 1:
+        raise PuzzleError("There is more than one lone |. Put one between the primary and the secondary items.")
+    if len(words) > MAX_ITEMS:
+        raise PuzzleError(f"There are {len(words):,} items, and the limit is {MAX_ITEMS:,}. Use fewer.")
+    primary = words.index("|") if "|" in words else len(words)
+    items = _Items({}, [], [], primary)
+    for number, word in enumerate(words[:primary] + words[primary + 1 :]):
+        if not (found := _ITEM.fullmatch(word)):
+            raise PuzzleError(f"{word!r} is not an item. Write a, 2|a or 2:3|a, and put spaces around a lone |.")
+        least, most, name = found.groups()
+        if name in items.numbers:
+            raise PuzzleError(f"Item {name!r} is listed twice. Remove one.")
+        if most and number >= primary:
+            raise PuzzleError(f"Secondary item {name!r} cannot have bounds. Move it before the lone |.")
+        if least and int(least) > int(most):
+            raise PuzzleError(f"The bounds of {word!r} run backwards. Put the lower one first.")
+        items.numbers[name] = number
+        items.least.append(int(least or most or number < primary))
+        items.most.append(int(most or 1))
+    return items
+
+
+def _read_option(words: list[str], items: _Items) -> dict[int, str]:
+    """Each item's number, with its colour or ""."""
+    option = {}
+    for word in words:
+        name, colon, colour = word.partition(":")
+        if (number := items.numbers.get(name)) is None:
+            hint = suggestion(name, items.numbers)
+            raise PuzzleError(f"Unknown item {name!r}.{hint} The first line that is no comment must list every item.")
+        if number in option:
+            raise PuzzleError(f"Item {name!r} is in this option twice. Remove one.")
+        if colon and (number < items.primary or not colour):
+            raise PuzzleError(f"{word!r} is not allowed. Only a secondary item takes a colour, as in x:r.")
+        option[number] = colour
+    return option

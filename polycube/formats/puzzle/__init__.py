@@ -1,0 +1,1 @@
+"""Puzzle files, boxes and pieces by name."""

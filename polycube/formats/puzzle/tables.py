@@ -1,0 +1,118 @@
+"""The values in a puzzle file: checked keys, shapes, colours, counts and [[piece]] tables."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from polycube.errors import PuzzleError
+from polycube.formats.puzzle.boxes import looks_like_box, parse_box
+from polycube.formats.reading import at, some, suggestion
+from polycube.formats.text.picture import OPTIONAL, REQUIRED, Picture, read_picture
+from polycube.geometry.lattices.base import Cell, Lattice, as_cell, as_shape, box_cells
+from polycube.geometry.piece import Piece
+
+Table = Mapping[str, Any]
+Keys = Mapping[str, tuple[type | tuple[type, ...], str]]  # each key's types, and an example of its value
+
+SHAPE = ((str, list), '"3x4", a picture or a list of [x, y, z] cells')
+COLOURS = ((str, list), "a picture in digits, or a list of [x, y, z, colour]")
+NAME = ((str, int), 'text, such as "A"')
+PIECE_KEYS: Keys = {
+    "name": NAME,
+    "shape": SHAPE,
+    "count": ((int, str, list), '2, [0, 2] or "any"'),
+    "gaps": (int, "a number, such as 1"),
+    "colours": COLOURS,
+    "groups": (list, "a list of [group, copies], such as [[1, 2]]"),
+}
+
+
+def check_keys(table: object, keys: Keys, needed: tuple[str, ...] = ()) -> Table:
+    if not isinstance(table, dict):
+        raise PuzzleError(f"Expected a table with the keys {some(keys)}.")
+    for key, value in table.items():
+        if key not in keys:
+            raise PuzzleError(f"Unknown key {key!r}.{suggestion(key, keys)} The keys are {some(keys)}.")
+        kinds, example = keys[key]
+        if type(value) not in (kinds if isinstance(kinds, tuple) else (kinds,)):
+            raise PuzzleError(f"{key} cannot be {value!r:.60}. Give {example}.")
+    for key in needed:
+        if key not in table:
+            raise PuzzleError(f"The key {key!r} is missing. Give {keys[key][1]}.")
+    return table
+
+
+def number_rows(rows: list[Any], width: int, example: str) -> list[tuple[int, ...]]:
+    for row in rows:
+        if not isinstance(row, list) or len(row) != width or any(type(value) is not int for value in row):
+            raise PuzzleError(f"{row!r:.60} should be {width} whole numbers: {example}.")
+    return [tuple(row) for row in rows]
+
+
+def read_shape(value: str | list[Any], lattice: Lattice, owner: str) -> tuple[list[Cell], Picture]:
+    """The cells of a box, a picture or a list, and the picture, which is blank for the other two."""
+    blank = Picture({}, {})
+    if isinstance(value, list):
+        if lattice is Lattice.STICKS:
+            number_rows(value, 3, "[x, y, 0] for a stick to the right, [x, y, 1] for one upwards")
+        return as_shape(value, lattice, owner), blank
+    if looks_like_box(value):
+        return box_cells(parse_box(value), lattice), blank
+    picture = read_picture(value, lattice)
+    return as_shape(picture.marks, lattice, owner), picture
+
+
+def read_colours(table: Table, cells: list[Cell], lattice: Lattice) -> dict[Cell, int]:
+    """The colours of those cells that have one."""
+    value = table.get("colours", [])
+    colours = {}
+    with at("colours"):
+        if isinstance(value, list):
+            colours = {as_cell(row[:3], "A colour"): row[3] for row in number_rows(value, 4, "[x, y, z, colour]")}
+        else:
+            for cell, mark in read_picture(value, lattice).marks.items():
+                if mark.symbol not in f"0123456789{REQUIRED}{OPTIONAL}":
+                    raise PuzzleError(f"{mark.place}: {mark.symbol!r} is not a colour. Use 1 to 9, or # for none.")
+                colours[cell] = int(mark.symbol) if mark.symbol.isdigit() else 0
+        if strays := set(colours).difference(cells):
+            raise PuzzleError(f"Cell {list(min(strays))} is not in the shape. Lay the colours out as the shape is.")
+        if not all(0 <= colour < 2**15 for colour in colours.values()):
+            raise PuzzleError(f"A colour is out of range. Use 1 to {2**15 - 1}, or 0 for none.")
+    return {cell: colour for cell, colour in colours.items() if colour}
+
+
+def parse_count(value: object) -> tuple[int, int | None]:
+    """The least and most copies."""
+    text = "-".join(map(str, value)) if isinstance(value, list) and len(value) == 2 else str(value)
+    if found := re.fullmatch(r"(?:(\d{1,9})\s*[-\u2013]\s*)?(\d{1,9}|any)", text.strip().lower()):
+        most = None if found[2] == "any" else int(found[2])
+        least = int(found[1] or most or 0)
+        if most is None or least <= most:
+            return least, most
+    raise PuzzleError(f"{value!r:.60} is not a count. Give a number, a range from low to high such as 0-2, or any.")
+
+
+def read_piece(table: object, lattice: Lattice, number: int) -> Piece:
+    name = table.get("name", number) if isinstance(table, dict) else number
+    with at(f"piece {name}" if str(name).isprintable() else f"piece {number}"):
+        table = check_keys(table, PIECE_KEYS, needed=("name", "shape"))
+        with at("shape"):
+            cells, picture = read_shape(table["shape"], lattice, "It")
+            for mark in picture.marks.values():
+                if mark.symbol != REQUIRED and mark.symbol.casefold() != str(name).casefold():
+                    raise PuzzleError(f"{mark.place}: {mark.symbol!r} is not part of a piece. Use # and dots.")
+        colours = read_colours(table, cells, lattice)
+        groups = number_rows(table.get("groups", []), 2, "[group, copies]")
+        if any(min(row) < 0 for row in groups):
+            raise PuzzleError("groups cannot hold a negative number. Give [group, copies], such as [1, 2].")
+        least, most = parse_count(table.get("count", 1))
+    return Piece(
+        str(name),
+        tuple(cells),
+        least,
+        most,
+        lattice=lattice,
+        colours=tuple(colours.get(cell, 0) for cell in cells) if colours else (),
+        gaps=table.get("gaps", 0),
+        groups=tuple((group, copies) for group, copies in groups),
+    )

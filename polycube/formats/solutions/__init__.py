@@ -1,0 +1,1 @@
+"""Solutions files, in JSON Lines."""

@@ -1,0 +1,140 @@
+"""Solutions files, in JSON Lines: the puzzle, a line for each solution, and the summary."""
+
+import json
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from polycube.errors import PuzzleError
+from polycube.formats.puzzle.reader import from_data, to_data
+from polycube.formats.puzzle.writer import placement_data
+from polycube.formats.reading import MAX_FILE_BYTES, at, cannot_read, check_format
+from polycube.geometry.piece import Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.geometry.symmetry import Sameness
+
+FORMAT = 1
+_REMEDY = "Write one with `cube solve PUZZLE -o FILE.jsonl`."
+
+
+def header_line(puzzle: Puzzle, symmetry: str) -> str:
+    return _line({"format": FORMAT, "symmetry": str(symmetry), "puzzle": to_data(puzzle)})
+
+
+def solution_line(solution: Solution, extra: Mapping[str, Any] | None = None) -> str:
+    category = {} if solution.category is None else {"category": solution.category}
+    pieces = [placement_data(placement) for placement in solution.placements]
+    return _line({"solution": solution.number, **category, **(extra or {}), "pieces": pieces})
+
+
+def summary_line(summary: Mapping[str, Any]) -> str:
+    return _line(summary)
+
+
+def _line(record: Mapping[str, Any]) -> str:
+    return json.dumps(record) + "\n"
+
+
+@dataclass(frozen=True)
+class SolutionsFile:
+    """The solutions of a file, each read when it is asked for. `summary` is None if the file was cut off."""
+
+    path: Path
+    puzzle: Puzzle
+    symmetry: Sameness
+    summary: dict[str, Any] | None
+    offsets: "array[int]"
+    line_numbers: "array[int]"
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+    def __iter__(self) -> Iterator[Solution]:
+        return (self[index] for index in range(len(self)))
+
+    def __getitem__(self, index: int) -> Solution:
+        record = self.record(index)
+        try:
+            placements = tuple(map(_placement, record["pieces"]))
+            number, category = record["solution"], record.get("category")
+            named = all(placement.name in self.puzzle.by_name for placement in placements)
+            if not named or not {type(number), type(category)} <= {int, type(None)}:
+                raise ValueError
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise self._damaged(index) from None
+        return Solution(self.puzzle, placements, number=number, category=category)
+
+    def record(self, index: int) -> dict[str, Any]:
+        """All that a solution's line holds."""
+        try:
+            with self.path.open("rb") as file:
+                file.seek(self.offsets[index])
+                record = _parse(file.readline(MAX_FILE_BYTES))
+        except OSError as error:
+            raise cannot_read(self.path, error) from error
+        if record is None:
+            raise self._damaged(index)
+        return record
+
+    def _damaged(self, index: int) -> PuzzleError:
+        return PuzzleError(
+            f"{self.path}, line {self.line_numbers[index]}: This is not a solution. Write the file again."
+        )
+
+
+def read_solutions(path: str | Path) -> SolutionsFile:
+    path = Path(path)
+    offsets, line_numbers = array("q"), array("q")
+    header, last, offset = None, b"", 0
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_FILE_BYTES), b""), 1):
+                if line.strip() and header is None:
+                    header = _header(line, f"{path}, line {number}")
+                elif line.strip():
+                    offsets.append(offset)
+                    line_numbers.append(number)
+                    last = line
+                offset += len(line)
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    if header is None:
+        raise PuzzleError(f"{path} is empty, so it is not a solutions file. {_REMEDY}")
+    ending = _parse(last)
+    summary = ending if ending and "complete" in ending and "solution" not in ending else None
+    if offsets and (summary or ending is None):  # the summary, or half a line
+        del offsets[-1], line_numbers[-1]
+    return SolutionsFile(path, *header, summary, offsets, line_numbers)
+
+
+def _parse(line: bytes) -> dict[str, Any] | None:
+    try:
+        record = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def _header(line: bytes, place: str) -> tuple[Puzzle, Sameness]:
+    record = _parse(line)
+    with at(place):
+        if record and "format" in record:
+            check_format(record["format"], FORMAT)
+        if not record or "format" not in record or not isinstance(record.get("puzzle"), dict):
+            raise PuzzleError(f"A solutions file is UTF-8 text that starts with its puzzle, on one line. {_REMEDY}")
+        symmetry = record.get("symmetry", Sameness.ALL)
+        if symmetry not in list(Sameness):
+            raise PuzzleError(f"The symmetry cannot be {symmetry!r}. It is all, rotations or none.")
+    return from_data(record["puzzle"], place), Sameness(symmetry)
+
+
+def _placement(table: Any) -> Placement:
+    cells = [(x, y, z) for x, y, z in table["cells"]]
+    colours = {(x, y, z): colour for x, y, z, colour in table.get("colours", ())}
+    kinds = {type(value) for row in (*cells, colours.values()) for value in row}
+    if kinds != {int} or not cells or not isinstance(table["name"], str):
+        raise TypeError
+    return Placement.of(table["name"], cells, [colours.get(cell, 0) for cell in cells] if colours else ())

@@ -1,0 +1,88 @@
+"""Writing a solutions file while the search goes on."""
+
+import json
+import os
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from polycube.errors import PuzzleError
+from polycube.files import cannot_write, create_draft, replacing
+from polycube.formats.solutions.reader import summary_line
+
+
+class SolutionsWriter:
+    """A resumable file is written in place, and cut back to its saved length on resuming. Any other is a draft."""
+
+    def __init__(self, path: Path, header: str, resumable: bool, state: Mapping[str, int] | None = None) -> None:
+        self.path = path
+        self._target = path if resumable else create_draft(path)
+        self._length = self._checksum = 0
+        if state is not None:
+            self._check(state)
+        with self._reporting():
+            self._file = self._target.open("wb" if state is None else "rb+")
+            self._file.seek(self._length)
+            self._file.truncate()
+        if state is None:
+            self.write([header])
+
+    def write(self, lines: Iterable[str]) -> None:
+        data = "".join(lines).encode()
+        with self._reporting():
+            self._file.write(data)
+        self._length, self._checksum = self._length + len(data), zlib.crc32(data, self._checksum)
+
+    def state(self) -> dict[str, int]:
+        """What is safely on disk."""
+        with self._reporting():
+            self._file.flush()
+            os.fsync(self._file.fileno())
+        return {"length": self._length, "crc32": self._checksum}
+
+    def finish(self, summary: Mapping[str, Any], by_level: bool = False) -> None:
+        self.write([summary_line(summary)])
+        self.state()
+        self._file.close()
+        if by_level:
+            self._sort_by_level()
+        with self._reporting():
+            self._target.replace(self.path.resolve() if self._target != self.path else self.path)
+
+    def abandon(self) -> None:
+        if self._target != self.path:
+            self._target.unlink(missing_ok=True)
+
+    def _check(self, state: Mapping[str, int]) -> None:
+        if self.path.is_file():
+            with self._reporting(), self.path.open("rb") as file:
+                while data := file.read(min(state["length"] - self._length, 1 << 20)):
+                    self._length, self._checksum = self._length + len(data), zlib.crc32(data, self._checksum)
+        if (self._length, self._checksum) != (state["length"], state["crc32"]):
+            raise PuzzleError(
+                f"{self.path} does not hold the solutions found before the checkpoint. "
+                "Give --output the file that does, or give --checkpoint another file to start afresh."
+            )
+
+    def _sort_by_level(self) -> None:
+        with replacing(self._target) as draft, self._target.open("rb") as source, draft.open("wb") as target:
+            target.write(source.readline())
+            offsets, at = defaultdict(list), source.tell()
+            for line in source:
+                record = json.loads(line)
+                offsets[record.get("level", 0) if "solution" in record else -1].append(at)
+                at += len(line)
+            for level in sorted(offsets, reverse=True):
+                for at in offsets[level]:
+                    source.seek(at)
+                    target.write(source.readline())
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise cannot_write(self.path, error) from error

@@ -1,0 +1,1 @@
+"""Golomb's two-player game."""

@@ -1,0 +1,1 @@
+"""The grids that cells lie on."""

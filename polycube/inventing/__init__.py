@@ -1,0 +1,1 @@
+"""The editor's rules, and the searches that design puzzles."""

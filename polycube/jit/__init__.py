@@ -1,0 +1,1 @@
+"""Every use of numba's internals: compiling, caching, and instructions that it does not offer."""

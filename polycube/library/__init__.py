@@ -1,0 +1,1 @@
+"""Finding a puzzle by what a user calls it."""

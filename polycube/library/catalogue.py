@@ -1,0 +1,71 @@
+"""The puzzles that come with polycube, and the counts that a puzzle file records."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from polycube import puzzles
+from polycube.errors import PuzzleError
+from polycube.formats.puzzle.reader import KNOWN_KEYS, read_data
+from polycube.formats.puzzle.tables import check_keys
+from polycube.formats.reading import at
+
+_FOLDER = Path(puzzles.__file__).parent
+_CHOICES = {
+    "basis": ("published", "computed"),
+    "cited": ("distinct", "rotations", "total"),
+    "effort": ("quick", "slow", "huge"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a file says of its puzzle. The counts are only ever compared with: no answer comes from them."""
+
+    path: Path
+    about: str = ""
+    distinct: int | None = None
+    rotations: int | None = None  # the distinct count when mirror images are kept apart
+    total: int | None = None
+    categories: tuple[int, ...] = ()
+    basis: str = "recorded"
+    cited: str = "distinct"  # the count that a published source gives
+    source: str = ""
+    effort: str = "quick"
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counts = {"distinct": self.distinct, "rotations": self.rotations, "total": self.total}
+        return {kind: count for kind, count in counts.items() if count is not None}
+
+    def basis_of(self, kind: str) -> str:
+        return "computed" if self.basis == "published" and kind != self.cited else self.basis
+
+
+def paths() -> dict[str, Path]:
+    """Each puzzle's file by its name, with numbers in their natural order."""
+    files = sorted(_FOLDER.glob("*.toml"), key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(4), path.stem))
+    return {path.stem: path for path in files}
+
+
+def find(name: str) -> Path | None:
+    return paths().get(re.sub(r"[\s_]+", "-", name.strip().lower()))
+
+
+def read_entry(path: Path) -> Entry:
+    data = read_data(path)
+    with at(f"{path}: known"):
+        known = dict(check_keys(data.get("known", {}), KNOWN_KEYS))
+        for key, choices in _CHOICES.items():
+            if known.get(key, choices[0]) not in choices:
+                raise PuzzleError(f"{key} cannot be {known[key]!r}. Give {KNOWN_KEYS[key][1]}.")
+    known["categories"] = tuple(known.get("categories", ()))
+    return Entry(path, str(data.get("about", "")), **known)
+
+
+def entries() -> list[Entry]:
+    return [read_entry(path) for path in paths().values()]

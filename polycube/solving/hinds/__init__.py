@@ -1,0 +1,1 @@
+"""Ken Hinds's canonical solutions of 3x4x5."""

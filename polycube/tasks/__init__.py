@@ -1,0 +1,1 @@
+"""What the commands, the windows and the Python API do, written once."""

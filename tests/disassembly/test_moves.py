@@ -1,0 +1,28 @@
+from oracles.sliding import assembly, maze
+
+from polycube.disassembly.moves import Census, Outcome, Verdict
+from polycube.disassembly.verdicts import take_apart
+
+
+def test_the_level_lists_stages_up_to_the_last_hard_one():
+    walls, cube = maze(3)
+    verdict = take_apart(assembly(walls, cube, {(0, 0, 5)}, {(1, 0, 5)}))
+    assert verdict.fields() == {"buildable": True, "level": 1, "levels": "1.1.3", "moves": 5}
+    assert take_apart(assembly(*({(x, 0, 0)} for x in range(4)))).level_text == "1"
+
+
+def test_locked_and_undecided_are_told_apart():
+    assert Verdict(Outcome.LOCKED).fields() == {"buildable": False}
+    assert Verdict(Outcome.GAVE_UP).fields() == {"buildable": None}
+    assert "gave up" in str(Verdict(Outcome.GAVE_UP))
+
+
+def test_a_census_with_undecided_solutions_is_a_lower_bound():
+    census = Census()
+    for verdict in (Verdict(Outcome.BUILDABLE, 7), Verdict(Outcome.BUILDABLE, 2), Verdict(Outcome.LOCKED)):
+        census.add(verdict)
+    assert census.lines()[0] == "2 can be built, at levels up to 7; 1 is locked."
+    assert "turning" in census.lines()[-1]
+    census.add(Verdict(Outcome.GAVE_UP))
+    assert census.lines()[0].startswith("At least 2 ")
+    assert "--position-limit" in census.lines()[1]

@@ -1,0 +1,247 @@
+import gzip
+import json
+import logging
+
+import pytest
+from stored import SAMPLES
+
+from polycube.errors import PuzzleError
+from polycube.formats.burrtools import reader as burrtools
+from polycube.formats.burrtools.reader import read_xmpuzzle, saved_assemblies
+from polycube.formats.burrtools.voxels import TURNS
+from polycube.formats.puzzle.writer import to_toml
+from polycube.geometry.lattices.base import ROTATIONS
+from polycube.library.loading import load_puzzle
+from polycube.solving.solve import solve
+
+KNOT = SAMPLES / "knot.xmpuzzle"
+PALETTE = '<colors><color red="255" green="0" blue="0"/><color red="0" green="0" blue="255"/></colors>'
+
+
+def voxel(text, x, y=1, z=1, more=""):
+    return f'<voxel x="{x}" y="{y}" z="{z}" type="0" {more}>{text}</voxel>'
+
+
+def problem(uses, attributes="", rest="", result=0):
+    shapes = "".join(f"<shape {use}/>" for use in uses)
+    return f'<problem {attributes}><shapes>{shapes}</shapes><result id="{result}"/>{rest}</problem>'
+
+
+def document(shapes, *problems, head=""):
+    return (
+        f'<puzzle version="2">{head}<shapes>{"".join(shapes)}</shapes><problems>{"".join(problems)}</problems></puzzle>'
+    )
+
+
+def saved(*texts):
+    return f"<solutions>{''.join(f'<solution><assembly>{text}</assembly></solution>' for text in texts)}</solutions>"
+
+
+DOMINO, CUBE = voxel("##", 2), voxel("#", 1)
+THREE_DOMINOES = problem(['id="1" count="3"'])
+GOOD = document([voxel("######", 3, 2), DOMINO], THREE_DOMINOES)
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        path = tmp_path / "design.xmpuzzle"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+def distinct(path, number=None):
+    return solve(read_xmpuzzle(path, number), show=0, engine="dlx").distinct
+
+
+def test_the_turns_are_the_rotations_in_burrtools_order():
+    assert set(TURNS) == set(ROTATIONS)
+    assert TURNS[5] == ((0, -1, 0), (0, 0, -1), (1, 0, 0))
+    assert TURNS[23] == ((0, 0, 1), (-1, 0, 0), (0, -1, 0))
+
+
+def test_x_varies_fastest_and_the_result_keeps_its_grid(file):
+    board = read_xmpuzzle(file(document([voxel("_#12____+_____", 3, 2, 2), CUBE], problem(['id="1"'])))).board
+    assert (board.cells, board.optional, board.colours) == (((0, 0, 1), (1, 0, 0)), {(0, 0, 1)}, {(1, 0, 0): 12})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(GOOD.encode()),
+        "\ufeff" + GOOD.replace("><", ">\r\n<"),
+        '\n<?xml version="1.0"?>' + GOOD.replace('version="2"', 'version="1"'),
+        GOOD.replace("######", "\n ###\n ###\n"),
+        GOOD.replace("</puzzle>", "<comment>Jürg</comment><future/></puzzle>").encode("latin-1"),
+    ],
+    ids=["gzip", "mark and CRLF", "version 1", "laid out", "old comment"],
+)
+def test_the_same_puzzle_however_it_is_saved(file, content):
+    assert read_xmpuzzle(file(content)) == read_xmpuzzle(file(GOOD))
+
+
+def test_cached_counts_are_ignored(file):
+    assert distinct(file(GOOD.replace("<problem >", '<problem state="2" assemblies="77" solutions="5">'))) == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "ids", "expected"),
+    [
+        (["", "", ""], [1, 2, 3], ["S2", "S3", "S4"]),
+        (["a", "a", "b&#10;&lt;c"], [1, 2, 3], ["a S2", "a S3", "b <c"]),
+        (["", "S2", " "], [1, 2, 3], ["S2.2", "S2", "S4"]),
+        ([""], [1, 1, 1], ["S2", "S2.2", "S2.3"]),
+    ],
+)
+def test_congruent_shapes_stay_separate_pieces(file, names, ids, expected):
+    shapes = [voxel("######", 3, 2), *(voxel("##", 2, more=f'name="{name}"') for name in names)]
+    path = file(document(shapes, problem([f'id="{index}"' for index in ids])))
+    assert [piece.name for piece in read_xmpuzzle(path).pieces] == expected
+    assert distinct(path) == 6
+
+
+@pytest.mark.parametrize(
+    ("count", "cap", "expected"),
+    [('min="0" max="3"', "", 11), ('min="0" max="3"', 'maxHoles="2"', 7), ('min="0" max="3"', 'maxHoles="0"', 2)]
+    + [(count, 'maxHoles="0"', 3) for count in ('count="1"', 'min="1" max="1"', 'count="1" min="0" max="3"')],
+)
+def test_max_holes_applies_only_with_a_range(file, count, cap, expected):
+    assert distinct(file(document([voxel("++++++", 3, 2), DOMINO], problem([f'id="1" {count}'], cap)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "pairs", "expected"),
+    [
+        (PALETTE, "", 1),
+        (PALETTE, '<pair piece="1" result="0"/>', 2),
+        (PALETTE, '<pair piece="0" result="1"/>', 1),
+        ("", "", 2),
+    ],
+    ids=["no pair", "the pair", "the pair reversed", "no palette"],
+)
+def test_colours_meet_only_in_pairs(file, head, pairs, expected):
+    shapes = [voxel("#1##", 3), DOMINO, voxel("#2", 1)]
+    uses = problem(['id="1"', 'id="2"'], rest=f"<bitmap>{pairs}</bitmap>")
+    assert distinct(file(document(shapes, uses, head=head))) == expected
+
+
+def test_groups_and_colours_survive_our_own_file(file, tmp_path):
+    uses = (
+        '<shape id="1" count="2" group="4"/><shape id="2" min="1" max="3">'
+        '<group group="1" count="2"/><group group="0" count="1"/><group group="4" count="1"/></shape>'
+    )
+    pairs = '<bitmap><pair piece="1" result="0"/></bitmap>'
+    text = f'<problem maxHoles="1"><shapes>{uses}</shapes><result id="0"/>{pairs}</problem>'
+    puzzle = read_xmpuzzle(file(document([voxel("_#1##+++", 7), DOMINO, voxel("#2", 1)], text, head=PALETTE)))
+    assert [piece.groups for piece in puzzle.pieces] == [((4, 2),), ((1, 2), (4, 1))]
+    (tmp_path / "ours.toml").write_text(to_toml(puzzle), encoding="utf-8")
+    assert load_puzzle(tmp_path / "ours.toml") == puzzle
+
+
+def test_several_problems(file, caplog):
+    shapes = [voxel("######", 3, 2), DOMINO, CUBE, voxel("", 0, 0, 0)]
+    path = file(document(shapes, THREE_DOMINOES, problem(['id="2" count="6"', 'id="3" count="0"'], 'name="easy"')))
+    with caplog.at_level(logging.INFO, "polycube"):
+        assert (distinct(path), distinct(path, 2)) == (2, 1)
+    assert caplog.text.count("first of 2 problems") == 1
+    with pytest.raises(PuzzleError, match=r"no problem 3.*1, 2 \(easy\)"):
+        read_xmpuzzle(path, 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('version="2">', 'version="3">', "version 3"),
+        ('version="2">', ">", "no version"),
+        ('version="2">', 'version="2"><gridType type="2"/>', "spheres"),
+        ('version="2">', 'version="2"><gridType type="9"/>', "unknown kind"),
+        ('<result id="0"/>', "", "unfinished: it has no result"),
+        ('<result id="0"/>', '<result id="4294967295"/>', "unfinished: it has no result"),
+        ('<shape id="1" count="3"/>', "", "unfinished: it has no pieces"),
+        (THREE_DOMINOES, "", "no problem"),
+        ('id="1"', 'id="7"', "shape S8"),
+        ('count="3"', 'count="three"', 'count="three"'),
+        ('count="3"', 'count="-3"', "0 or more"),
+        ('count="3"', 'min="3"', "no max"),
+        ('count="3"', 'min="3" max="2"', "3 to 2"),
+        (">##<", ">__<", "S2 is an empty shape"),
+        (">######<", ">______<", "result, S1, is an empty shape"),
+        (DOMINO, voxel("", 0, 0, 0), "empty shape"),
+        (">##<", ">#+<", "S2 has variable cells"),
+        (">##<", ">###<", "3 cells for a grid of 2x1x1"),
+        (">##<", ">#o<", "'o'"),
+        (">##<", ">##64<", "colour 64"),
+        ('x="2"', 'x="999999999"', "limit"),
+        ('type="0"', 'type="1"', "unknown way"),
+        ("</puzzle>", "", "XML is broken"),
+        (GOOD, "", "XML is broken"),
+        (GOOD, "<html/>", "not <puzzle>"),
+        ("<puzzle", '<!DOCTYPE puzzle [<!ENTITY a "b">]><puzzle', "entities"),
+    ],
+)
+def test_a_message_names_the_cause(file, old, new, cause):
+    assert old in GOOD
+    with pytest.raises(PuzzleError, match=rf"design\.xmpuzzle: .*{cause}"):
+        read_xmpuzzle(file(GOOD.replace(old, new)))
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-12], lambda data: data[:20] + bytes(9) + data[29:]])
+def test_broken_gzip(file, damage):
+    with pytest.raises(PuzzleError, match="gzip"):
+        read_xmpuzzle(file(damage(gzip.compress(GOOD.encode()))))
+
+
+def test_an_unknown_option_is_named_in_a_warning(file, caplog):
+    read_xmpuzzle(file(GOOD))
+    assert not caplog.text
+    read_xmpuzzle(file(GOOD.replace("<problem >", '<problem strict="1"><goal/>')))
+    assert "<goal>, strict" in caplog.text
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(PuzzleError, match=r"none\.xmpuzzle"):
+        read_xmpuzzle(tmp_path / "none.xmpuzzle")
+
+
+def test_expansion_is_capped(file):
+    with pytest.raises(PuzzleError, match="expands past"):
+        read_xmpuzzle(file(gzip.compress(bytes(2**20)) * (burrtools.MAX_BYTES // 2**20 + 1)))
+
+
+def with_saved(*texts):
+    shapes = [voxel("_###", 4), voxel("_#1#", 1, 3, more='hx="1" hy="-2" hz="3"'), CUBE]
+    return document(shapes, problem(['id="1"', 'id="2" min="0" max="2"'], rest=saved(*texts)))
+
+
+def test_saved_assemblies_use_hotspots_turns_and_unused_slots(file):
+    [solution] = saved_assemblies(file(with_saved("5 1 3 16 x 3 0 0 0")))
+    assert solution.number == 1
+    assert solution.placements == (("S2", ((1, 0, 0), (2, 0, 0)), (0, 1)), ("S3", ((3, 0, 0),), ()))
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        ([], "No assemblies"),
+        (["5 1 3 16 x 3 0 0 0", "5 1 3 16 x 2 0 0 0"], "assembly 2 does not solve.*overlap"),
+        (["5 1 3 16 x"], "each of 3 pieces"),
+        (["5 1 3 16 x 3 0 0 0 ?"], "each of 3 pieces"),
+        (["5 1 3 30 x 3 0 0 0"], "mirrors piece S2"),
+    ],
+)
+def test_bad_saved_assemblies_are_refused_but_never_stop_a_search(file, texts, cause):
+    path = file(with_saved(*texts))
+    with pytest.raises(PuzzleError, match=cause):
+        saved_assemblies(path)
+    assert distinct(path) == 2
+
+
+def test_the_commands_take_a_file(cube, tmp_path):
+    answer = json.loads(cube("solve", KNOT, "--buildable", "--json").stdout)
+    assert [answer[key] for key in ("distinct", "buildable", "top_level", "complete")] == [43, 11, 6, True]
+    assert ": 11.\nNone is invalid" in cube("verify", KNOT).stdout
+    assert cube("export", KNOT, "--saved", "--solution", 5, "-o", tmp_path / "one.xmpuzzle").returncode == 0
+    [one] = saved_assemblies(tmp_path / "one.xmpuzzle")
+    assert one.placements == saved_assemblies(KNOT)[4].placements

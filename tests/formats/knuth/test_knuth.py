@@ -1,0 +1,80 @@
+import pytest
+from random_puzzles import solved_puzzle
+
+from polycube.cover.solve import count_covers, covers
+from polycube.errors import PuzzleError
+from polycube.formats.knuth.reader import read_dlx, to_dlx
+from polycube.library.loading import load_puzzle
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "p.dlx").write_bytes(text.encode())
+        return read_dlx(tmp_path / "p.dlx")
+
+    return read
+
+
+def answers(file):
+    return sorted([file.option_text(option) for option in cover] for cover in covers(file.problem))
+
+
+def test_colours_share_an_item_and_a_plain_use_does_not(read):
+    file = read("\ufeff| a comment\r\n\r\n p\tq | x \r\np x:red\r\n  | another\r\nq  x:red\r\nq x:blue\r\nq x\r\n")
+    assert answers(file) == [["p x:red", "q x:red"]]
+
+
+def test_bounds(read):
+    file = read("2:3|a 2|b 0:1|c\na b\na\nb\nb c\na c\n")
+    assert (file.problem.least.tolist(), file.problem.most.tolist()) == ([2, 2, 0], [3, 2, 1])
+    assert len(answers(file)) == 4
+
+
+def test_an_option_with_no_primary_item_is_never_chosen(read, caplog):
+    assert answers(read("a | x\na\nx\n")) == [["a"]]
+    assert "line 3" in caplog.text
+    assert answers(read("a 0:1|x\na\nx\n")) == [["a"], ["a", "x"]]
+
+
+def test_an_item_in_no_option_leaves_no_solution(read):
+    assert answers(read("a b\na\n")) == answers(read("a b\n")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("| only this", "lists no items"),
+        ("a a", "line 1: Item 'a' is listed twice"),
+        ("a | b | c", "more than one lone"),
+        ("a |b", "is not an item"),
+        ("3:2|a", "run backwards"),
+        ("a | 2|x", "cannot have bounds"),
+        ("cell\n\ncel", "line 3: Unknown item 'cel'. Did you mean cell"),
+        ("a\na a", "twice"),
+        ("a\na:red", "Only a secondary item"),
+        ("a | x\na x:", "Only a secondary item"),
+    ],
+)
+def test_messages(read, text, message):
+    with pytest.raises(PuzzleError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 500), marks=pytest.mark.slow)])
+def test_an_exported_puzzle_has_one_cover_for_each_solution(read, seeds):
+    for seed in seeds:
+        puzzle, brute = solved_puzzle(seed)
+        if not any(piece.gaps for piece in puzzle.pieces):
+            assert count_covers(read(to_dlx(puzzle)).problem, engine="dlx").total == len(brute.solutions), seed
+
+
+def test_an_ordinary_puzzle_needs_no_bounds(read):
+    problem = read(to_dlx(load_puzzle("6x10"))).problem
+    assert (problem.items, problem.options, problem.exact.all()) == (72, 2056, True)
+    assert "|" not in to_dlx(load_puzzle("dominoes-8x8")).splitlines()[2]
+
+
+def test_gaps_are_refused_by_name():
+    with pytest.raises(PuzzleError, match="gaps of piece 0"):
+        to_dlx(load_puzzle("digigrams"))

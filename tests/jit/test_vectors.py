@@ -1,0 +1,73 @@
+"""Each vector path is compiled in a process of its own, as the choice is made on import."""
+
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SEARCH = """
+import hashlib, random
+from cover_problems import brute_force, random_problem, search
+from polycube.jit.bits import PATH
+from polycube.cover.engines.filter.engine import Filter
+from polycube.library.loading import load_puzzle
+from polycube.solving.translate import translate
+
+for items in (9, 64, 65, 129):
+    chance = random.Random(items)
+    for problem in (random_problem(chance, items) for _ in range(20)):
+        assert sorted(search(Filter(problem), 5)[0]) == sorted(brute_force(problem))
+results = [search(Filter(translate(load_puzzle(name)).problem), 10**9) for name in ("3x20", "soma")]
+print(PATH, [(len(rows), nodes) for rows, nodes in results], hashlib.sha256(repr(results).encode()).hexdigest())
+"""
+
+ASSEMBLY = """
+import numba, numpy as np
+from polycube.jit.vectors import copy_clear, rarest
+
+@numba.njit("i8(u8[::1], i8, u8)")
+def step(words, count, mask):
+    return rarest(words, count, copy_clear(words, 0, 0, count, count, mask), mask)
+
+print(step.inspect_asm(step.signatures[0]))
+"""
+
+ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
+OLD_PROCESSOR = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+
+
+def run(script, **variables):
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **variables}
+    done = subprocess.run([sys.executable, "-P", "-c", script], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def native():
+    path, _, results = run(SEARCH).partition(" ")
+    assert results.startswith("[(8, ") and "(11520, " in results
+    return path, results
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", ["avx512", "avx2", "portable"])
+def test_every_path_visits_the_same_nodes_in_the_same_order(path, native):
+    """A path that this processor lacks is compiled from the same IR into instructions that it has."""
+    variables = OLD_PROCESSOR if path == "portable" else {"POLYCUBE_VECTORS": path}
+    assert run(SEARCH, **variables) == f"{path} {native[1]}"
+
+
+@pytest.mark.skipif(not ON_X86, reason="LLVM is asked for x86 instructions")
+@pytest.mark.parametrize(
+    "name, features, instruction",
+    [
+        ("skylake-avx512", "+avx2,+avx512f,+avx512bw,+avx512vl,+avx512dq", "vpcompressq"),
+        ("haswell", "+avx,+avx2", "vperm"),
+    ],
+)
+def test_the_path_is_picked_for_the_processor(name, features, instruction):
+    assert instruction in run(ASSEMBLY, NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)

@@ -1,0 +1,209 @@
+"""The real windows, worked with the mouse and keys. Cells are found from the screen, as a user finds them."""
+
+import json
+
+import numpy as np
+import pytest
+
+from polycube.formats.saves.game import read_game
+from polycube.formats.saves.position import read_position, write_position
+from polycube.formats.text.palette import piece_colours, rgb
+from polycube.games.play.hand import flipped, pose_of, resting_pose, turned
+from polycube.games.play.position import Move, Position
+from polycube.library.loading import load_puzzle
+from polycube.solving.solve import solve
+from polycube.viewer.play.scene import GOOD
+from polycube.viewer.play.scene_view import FLOOR, GRID
+
+TRAY, BOARD = (0, 90, 255, 715), (262, 80, 1005, 720)
+BOX, LAYER_MAP = (262, 80, 1005, 560), (262, 570, 1005, 720)
+
+
+def pixels(app, colour, area):
+    """The x and y of each pixel of a colour, in one part of the window."""
+    leeway = 30 if colour == GRID else 1  # thin lines blend with what is behind them
+    matches = (np.abs(np.asarray(app.screenshot().crop(area), int) - rgb(colour)) <= leeway).all(axis=2)
+    matches &= (matches.sum(axis=0) > 8) & (matches.sum(axis=1, keepdims=True) > 8)  # not the odd pixel of an edge
+    return np.argwhere(matches)[:, ::-1] + area[:2]
+
+
+def squares(app, colour, across, deep, area=BOARD):
+    """A function from a square of an empty grid to its pixel."""
+    found = pixels(app, colour, area)
+    (left, top), (right, bottom) = found.min(axis=0), found.max(axis=0)
+    return lambda x, y, *_: (left + (x + 0.5) * (right - left) / across, bottom - (y + 0.5) * (bottom - top) / deep)
+
+
+def in_tray(app, puzzle, name):
+    found = pixels(app, piece_colours(puzzle)[name], TRAY)
+    return found[len(found) // 2]
+
+
+def partly_filled(name, missing, path):
+    puzzle = load_puzzle(name)
+    placements = solve(puzzle, limit=1).solutions[0].placements
+    moves = [Move(put=(placement,)) for placement in placements if placement.name not in missing]
+    write_position(path, Position(puzzle, tuple(moves)))
+    return puzzle, {placement.name: placement for placement in placements}
+
+
+def with_board_cleared(app, look):
+    """What `look` finds on the empty board. The pieces are then put back with undo."""
+    before = app.wait_for("to finish - ").split(" - ")[1]
+    app.key("x")
+    app.wait_for(": 0 of")
+    found = look()
+    app.key("u")
+    app.wait_for(before)
+    return found
+
+
+def layer_squares(app, across, deep):
+    columns = np.unique(pixels(app, FLOOR, LAYER_MAP)[:, 0])
+    layers = np.split(columns, np.flatnonzero(np.diff(columns) > 10) + 1)
+    return [squares(app, FLOOR, across, deep, (xs[0], LAYER_MAP[1], xs[-1] + 1, LAYER_MAP[3])) for xs in layers]
+
+
+def turning_keys(puzzle, placement):
+    routes = [(resting_pose(puzzle, placement.name), [])]
+    for pose, keys in routes:
+        if pose == pose_of(placement, puzzle.lattice):
+            return keys
+        routes += [(turned(puzzle, pose), [*keys, "r"]), (flipped(puzzle, pose), [*keys, "f"])]
+
+
+def test_finish_a_flat_puzzle_with_a_hint_then_undo_save_and_reopen(screen, folder):
+    save = folder / "start.json"
+    puzzle, answer = partly_filled("6x10", "FLN", save)
+    app = screen.open("play", save)
+    at = with_board_cleared(app, lambda: squares(app, FLOOR, 10, 6))
+
+    app.click(*in_tray(app, puzzle, "F"))
+    app.move(*at(*answer["X"].cells[0]))
+    app.wait_for("F does not fit here")
+    app.key(*turning_keys(puzzle, answer["F"]), "Shift_L")  # a key that does nothing, in case there are no turns
+    app.move(*at(*answer["F"].cells[2]))
+    app.wait_for("F fits here")
+    assert len(pixels(app, GOOD, BOARD)) > 100
+    app.click(*at(*answer["F"].cells[2]))
+    app.wait_for("10 of 12")
+    app.key("h")
+    app.wait_for("Hint: ")
+    app.key("Return")
+    app.wait_for("11 of 12")
+    (last,) = set("LN") - {placement.name for placement in read_position(save).played}
+    app.click(*at(*answer[last].cells[0]))
+    app.wait_for(f"{last} fits here")
+    app.click(*at(*answer[last].cells[0]))
+    app.wait_for("Solved! This is solution 1.")
+
+    app.key("ctrl+z", "ctrl+s")
+    app.wait_for("Saved as")
+    assert app.quit() == 0
+    app = screen.open("play", save)
+    app.wait_for("1 way to finish - 6x10: 11 of 12")
+    app.key("y")
+    app.wait_for("Solved!")
+
+
+@pytest.mark.slow
+def test_finish_a_solid_puzzle_in_the_layer_map_and_in_the_box(screen, folder):
+    save = folder / "start.json"
+    _, answer = partly_filled("3x4x5", "PZ", save)
+    app = screen.open("play", save)
+    at = with_board_cleared(app, lambda: layer_squares(app, 5, 4))
+
+    x, y, z = answer["P"].cells[0]
+    app.click(*at[z](x, y))
+    app.wait_for("P fits here")
+    app.click(*at[z](x, y))
+    app.wait_for("1 way to finish - 3x4x5: 11 of 12")
+
+    whole = app.screenshot().crop(BOX)
+    app.key("Next")
+    app.wait_for_picture(lambda picture: picture.crop(BOX) != whole)
+    app.key("h")
+    app.wait_for("Hint: piece Z")
+    app.click(*pixels(app, GOOD, BOX).mean(axis=0))
+    app.wait_for("Solved! This is solution")
+    app.wait_for("Category")
+
+
+@pytest.mark.slow
+def test_place_pieces_in_the_open_box_and_watch_the_search(screen, folder):
+    app = screen.open("play", "soma")
+    app.wait_for("(240 apart from symmetry)")
+    floor = pixels(app, FLOOR, BOX)
+    app.drag((80, 160), floor.mean(axis=0))
+    app.wait_for("1 of 7")
+    assert {z for _, _, z in read_position(folder / "soma.play.json").occupant} == {0}
+    app.key("x", "w", *["plus"] * 5)
+    app.wait_for("Solved at step")
+    app.key("Return")
+    app.wait_for("Solved! This is solution")
+    app.process.terminate()
+    app.process.wait(60)
+    assert read_position(folder / "soma.play.json").solved
+
+
+@pytest.mark.slow
+def test_design_a_board_and_solve_it(screen, folder, cube):
+    app = screen.open("play", "--design")
+    at = squares(app, GRID, 24, 18)
+    for y in (7, 8, 9):
+        app.drag(at(2, y), at(21, y))
+    app.wait_for("2 solutions (8 with")
+    app.click(*at(2, 7))
+    app.wait_for("add 1 cell")
+    app.key("u", "m")
+    app.drag(at(21, 7), at(21, 9))
+    app.drag(at(21, 8), at(21, 12))
+    app.wait_for("No solutions - ")
+    app.key("u", "g")
+    app.wait_for("Solution 1 of 2")
+    assert app.quit() == 0
+    assert "cube play --design board.toml" in app.output()
+    assert json.loads(cube("solve", folder / "board.toml", "--json").stdout)["distinct"] == 2
+
+
+@pytest.mark.slow
+def test_freeform_fences_in_a_field(screen):
+    app = screen.open("play", "--freeform", "--pieces", "I:4")
+    at = squares(app, FLOOR, 24, 18)
+    for x, y, upright in [(7, 5, False), (10, 7, True), (8, 10, False), (5, 8, True)]:
+        app.click(80, 160)
+        app.move(*at(x, y))
+        if upright:
+            app.click(*at(x, y), button=3)
+        app.click(*at(x, y))
+    app.wait_for("Enclosed area: 16 ")
+
+
+@pytest.mark.slow
+def test_sticks_are_dropped_on_the_grids_lines(screen, folder):
+    app = screen.open("play", "1x1", "--pieces", "disticks.V2:2")
+    at = squares(app, GRID, 1, 1)
+    for edge in [(0, -0.5), (0, 0.5)]:
+        app.click(*at(*edge))
+        app.wait_for("to drop it")
+        app.key("Return")
+    app.wait_for("Solved!")
+    assert read_position(folder / "1x1.play.json").solved
+
+
+def test_play_a_game_to_its_end(screen, folder):
+    save = folder / "game.json"
+    app = screen.open("game", "5x5", "--second", "easy", "--seed", 1, "--save", save)
+    at = squares(app, FLOOR, 5, 5)
+    cell = (2, 2, 0)
+    while "Your turn" in app.wait_for(lambda title: "Your turn" in title or "!" in title):
+        if save.exists():
+            cell = read_game(save).legal_moves[0].cells[0]
+        app.click(*at(*cell))
+        before = app.wait_for("to drop it").split(" - ")[0]
+        app.click(*at(*cell))
+        app.wait_for(lambda title, before=before: title.strip() and before not in title)
+    game = read_game(save)
+    assert game.over
+    assert ("You win!" if game.winner == 0 else "The computer (easy) wins!") in app.title()
+    assert app.quit() == 0

@@ -1,0 +1,1 @@
+"""Flat diagrams. Needs no VTK."""

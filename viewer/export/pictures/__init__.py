@@ -1,0 +1,1 @@
+"""Rendered stills and animations."""

@@ -1,0 +1,143 @@
+"""What there is to draw: pieces with their colours and displacements, and the solids that they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polycube.formats.text.palette import mark_colour, placement_colours
+from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, Point, corner, midpoint, to_origin, transform
+from polycube.geometry.solution import Solution
+from polycube.viewer.model import stick_mesh as sticks
+from polycube.viewer.model.cube_mesh import cube_solid
+from polycube.viewer.model.gaps import gaps_of
+from polycube.viewer.model.mesh import Mesh
+
+Vector = tuple[float, float, float]
+
+# Inset and bevel for looking at, in cubes.
+_LOOK = {Lattice.CUBES: (0.012, 0.075), Lattice.STICKS: (0.01, 0.035)}
+
+
+class Shape(NamedTuple):
+    """Cells at the origin, in the one orientation that stands for all of them."""
+
+    cells: tuple[Cell, ...]
+    gaps: tuple[Point, ...]
+    lattice: Lattice
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece to draw, displaced from its cells by `offset`."""
+
+    name: str
+    cells: tuple[Cell, ...]
+    colour: str
+    lattice: Lattice = Lattice.CUBES
+    offset: Vector = (0.0, 0.0, 0.0)
+    opacity: float = 1.0
+    lettered: bool = True
+    gaps: tuple[Point, ...] = ()  # where a stick piece is cut to let another cross
+    marks: tuple[tuple[Cell, str], ...] = ()  # cells that have a colour of their own
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        """The middle of each cell, without the offset."""
+        return cell_centres(self.cells, self.lattice)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """The least and the greatest corner, with the offset."""
+        half = cell_reach(self.cells, self.lattice)
+        return np.array([(self.centres - half).min(axis=0), (self.centres + half).max(axis=0)]) + self.offset
+
+    def pose(self) -> tuple[Shape, np.ndarray, np.ndarray]:
+        """Its shape, and the rotation and then the shift that bring the shape's solid here."""
+        x, y, z = corner(self.cells, self.lattice)
+        gaps = tuple((i - x, j - y) for i, j in self.gaps)
+        shape, rotation, shift = _pose(tuple(to_origin(self.cells, self.lattice)), gaps, self.lattice)
+        return shape, rotation, shift + np.array([x, y, z]) + self.offset
+
+    def mesh(self, finish: tuple[float, float] | None = None) -> Mesh:
+        shape, rotation, shift = self.pose()
+        return solid(shape, finish).turned(rotation).moved(shift)
+
+
+def parts_of(solution: Solution) -> list[Part]:
+    """A part for each placement, in their order. The solution may be unfinished."""
+    puzzle = solution.puzzle
+    lettered = len(puzzle.pieces) > 1 or len(puzzle.pieces[0].name) < 3  # "domino" on every piece is only clutter
+    return [
+        Part(
+            name,
+            cells,
+            colour,
+            puzzle.lattice,
+            lettered=lettered,
+            gaps=gaps,
+            marks=tuple((cell, mark_colour(puzzle, mark)) for cell, mark in zip(cells, marks, strict=False) if mark),
+        )
+        for (name, cells, marks), colour, gaps in zip(
+            solution.placements, placement_colours(solution), gaps_of(solution), strict=True
+        )
+    ]
+
+
+def exploded(parts: Sequence[Part], amount: float) -> list[Part]:
+    """Each part moved away from the middle, by `amount` times its distance from there."""
+    if not parts:
+        return []
+    centres = np.array([part.centres.mean(axis=0) for part in parts])
+    offsets = (centres - (centres.min(axis=0) + centres.max(axis=0)) / 2) * amount
+    return [replace(part, offset=tuple(offset.tolist())) for part, offset in zip(parts, offsets, strict=True)]
+
+
+def with_letters(parts: Sequence[Part], lettered: bool) -> list[Part]:
+    """As they are or, if not `lettered`, with nothing printed on them."""
+    return list(parts) if lettered else [replace(part, lettered=False, marks=()) for part in parts]
+
+
+def bounds_of(parts: Sequence[Part]) -> np.ndarray:
+    corners = np.concatenate([part.bounds for part in parts])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+def cell_centres(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
+    if lattice is Lattice.STICKS:
+        return np.array([midpoint(cell, lattice) for cell in cells]) / 2 + (0, 0, sticks.HEIGHT / 2)
+    return np.array(cells) + 0.5
+
+
+def cell_reach(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
+    """Half the sides of each cell's box."""
+    if lattice is Lattice.STICKS:
+        return np.array([(1 - up + sticks.WIDTH, up + sticks.WIDTH, sticks.HEIGHT) for _, _, up in cells]) / 2
+    return np.full((len(cells), 3), 0.5)
+
+
+@lru_cache(maxsize=2048)
+def solid(shape: Shape, finish: tuple[float, float] | None = None) -> Mesh:
+    """The shape's mesh. `finish` is the inset and the bevel, in cubes."""
+    inset, bevel = finish or _LOOK[shape.lattice]
+    if shape.lattice is Lattice.STICKS:
+        return sticks.stick_solid(shape.cells, shape.gaps, inset, bevel)
+    return cube_solid(shape.cells, inset, bevel)
+
+
+@lru_cache(maxsize=8192)
+def _pose(cells: tuple[Cell, ...], gaps: tuple[Point, ...], lattice: Lattice) -> tuple[Shape, np.ndarray, np.ndarray]:
+    # Only proper rotations, so that a chiral piece is never mirrored. Sticks turn over but stay in their plane.
+    choices = []
+    for matrix in ROTATIONS:
+        if lattice is Lattice.CUBES or matrix[2][2]:
+            turned = transform(cells, matrix, lattice)
+            x, y, _ = corner(turned, lattice)
+            cut = sorted((i - x, j - y) for i, j, _ in transform([(*point, 0) for point in gaps], matrix))
+            choices.append((tuple(sorted(to_origin(turned, lattice))), tuple(cut), matrix))
+    least, least_gaps, matrix = min(choices)
+    rotation = np.array(matrix, float).T
+    shift = cell_centres(cells, lattice).min(axis=0) - (cell_centres(least, lattice) @ rotation.T).min(axis=0)
+    return Shape(least, least_gaps, lattice), rotation, shift

@@ -1,0 +1,232 @@
+"""Solving a puzzle by hand, with the solver's help; and freeform play."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from polycube.fences.check import fields
+from polycube.games.play import hints as play_help
+from polycube.games.play.hand import pose_of
+from polycube.games.play.position import Move, Position
+from polycube.geometry.lattices.base import Cell, Lattice
+from polycube.geometry.piece import Placement
+from polycube.geometry.solution import Solution
+from polycube.solving.solve import Result
+from polycube.viewer.play.activities.placing import Table
+from polycube.viewer.play.activities.touring import Browsing, Watching
+from polycube.viewer.play.autosave import Keeper
+from polycube.viewer.play.scene import BAD, FIELD, GOOD, Activity, Key, Outline, Scene, counted
+
+_NO_SOLUTION = "This puzzle has no solution, wherever the pieces go."
+
+
+class Playing(Table):
+    def __init__(self, position: Position, keeper: Keeper[Position], parent: Activity | None = None) -> None:
+        super().__init__(position)
+        self.keeper, self.parent = keeper, parent
+        self.counting = True
+        self.resume()
+
+    def resume(self) -> None:
+        """Forget what the solver said of the last position, and ask about this one."""
+        self.errands.cancel()
+        self.blamed: tuple[Placement, ...] = ()
+        self.tally: Result | None = None
+        self.identity: tuple[int | None, int | None] = (None, None)
+        position = self.position
+        self.fields = fields(position.occupant) if self._fences else []
+        if position.solved:
+            self.layer = None
+            self.errands.start("survey", partial(play_help.identify, position), partial(setattr, self, "identity"))
+        elif self.counting and not position.freeform:
+            work = partial(play_help.count_completions, position)
+            self.errands.start("survey", work, partial(setattr, self, "tally"))
+
+    def go(self, position: Position) -> None:
+        self.empty_hand()
+        if position != self.position:
+            self.position = position
+            self.tell(self.keeper.keep(position))
+            self.resume()
+
+    def arrange(self, placements: Sequence[Placement]) -> None:
+        """Leave just these pieces on the board, in one move."""
+        if any(move := self.position.move_to(placements)):
+            self.go(self.position.record(move))
+
+    def empty_hand(self) -> None:
+        super().empty_hand()
+        self.lifted: Placement | None = None
+        self.hinted: Placement | None = None
+
+    def put(self, placement: Placement) -> None:
+        if self.lifted is None:
+            self.go(self.position.apply(Move(put=(placement,))))
+        elif placement == self.lifted:
+            self.go(replace(self.position.undo(), undone=()))
+        else:  # lifting and dropping are undone together
+            self.go(self.position.undo().apply(Move((self.lifted,), (placement,))))
+
+    def put_back(self) -> None:
+        """Where it came from: the board or the tray."""
+        if self.lifted:
+            self.put(self.lifted)
+        self.empty_hand()
+
+    def touch(self, placement: Placement) -> None:
+        if not self._take_back(placement):
+            return
+        self.lifted = self.ghost = placement
+        self.held = pose_of(placement, self.position.puzzle.lattice)
+        self.grip = dict(zip(placement.cells, self.held.cells, strict=True)).get(self.cursor or placement.cells[0])
+
+    def release(self, cell: Cell | None) -> None:
+        super().release(cell)
+        if cell is None and self.lifted:  # dragged off the board
+            self.empty_hand()
+
+    def remove(self) -> None:
+        if self.held:
+            self.empty_hand()
+        elif self.cursor in self.position.occupant:
+            self._take_back(self.position.occupant[self.cursor])
+
+    def hint(self) -> None:
+        """Show what to do; asked again, do it."""
+        if self.blamed:
+            self.go(self.position.apply(Move(take=self.blamed)))
+        elif self.hinted and self.hinted == self.ghost:
+            self.drop()
+        else:
+            self.errands.start("help", partial(play_help.advise, self.position), self._advise)
+
+    def finish(self) -> None:
+        self.errands.start("help", partial(play_help.ending, self.position), self._finish)
+
+    def tour(self, kind: type[Browsing | Watching]) -> None:
+        self.empty_hand()
+        self.errands.cancel("help")
+        self.successor = kind(self, self.position, self.arrange)
+
+    def save(self) -> None:
+        self.tell(self.keeper.keep(self.position) or f"Saved as {self.keeper.path}. Every move is saved there too.")
+
+    def scene(self) -> Scene:
+        keys = {"Pieces": self.hand_keys(), "Solver": self._solver_keys(), "Position": self._position_keys()}
+        if self.errands.busy("help"):
+            keys["Solver"].insert(0, Key("Escape", "", partial(self.errands.cancel, "help")))
+            keys["Pieces"] = [key._replace(enabled=False) if key.keys == "Escape" else key for key in keys["Pieces"]]
+        status, mood = self._status()
+        scene = self.table_scene(self._title(), status, self._tip(), keys)
+        return replace(
+            scene,
+            outlines=[*scene.outlines, *(Outline(piece.cells, BAD) for piece in self.blamed)],
+            shading={cell: FIELD for field in self.fields for cell in field},
+            mood=mood,
+        )
+
+    @property
+    def _fences(self) -> bool:
+        return self.position.freeform and self.position.puzzle.lattice is Lattice.CUBES and not self.solid
+
+    def _take_back(self, placement: Placement) -> bool:
+        if placement not in self.position.played:
+            self.tell(f"Piece {placement.name} is part of the puzzle, and stays where it is.")
+            return False
+        self.go(self.position.apply(Move(take=(placement,))))
+        return True
+
+    def _advise(self, advice: play_help.Advice) -> None:
+        if advice.put:
+            self.offer(advice.put)
+            self.hinted = advice.put
+        elif advice.take:
+            self.empty_hand()
+            self.blamed, self.layer = advice.take, None
+        else:
+            self.tell(_NO_SOLUTION)
+
+    def _finish(self, solution: Solution | None) -> None:
+        if solution:
+            self.arrange(solution.placements)
+        elif not self.blamed:
+            self.hint()
+
+    def _switch_counting(self) -> None:
+        self.counting = not self.counting
+        self.resume()
+
+    def _leave(self) -> None:
+        self.errands.cancel()
+        self.successor = self.parent or self
+
+    def _solver_keys(self) -> list[Key]:
+        if self.position.freeform:
+            return []
+        unsolved = not self.position.solved
+        hint = (
+            "Take back" if self.blamed else "Follow the hint" if self.hinted and self.hinted == self.ghost else "Hint"
+        )
+        return [
+            Key("h", hint, self.hint, unsolved),
+            Key("g", "Finish it for me", self.finish, unsolved),
+            Key("n", "Show the ways to finish", partial(self.tour, Browsing), unsolved),
+            Key("w", "Watch the search", partial(self.tour, Watching), unsolved),
+            Key("c", "Hide the count" if self.counting else "Show the count", self._switch_counting),
+        ]
+
+    def _position_keys(self) -> list[Key]:
+        position = self.position
+        keys = [
+            Key("u ctrl+z", "Undo", lambda: self.go(position.undo()), bool(position.moves)),
+            Key("y ctrl+y ctrl+shift+z", "Redo", lambda: self.go(position.redo()), bool(position.undone)),
+            Key("Delete BackSpace", "", self.remove),
+            Key("x", "Clear the board", partial(self.arrange, ()), bool(position.played)),
+            Key("s ctrl+s", "Save", self.save),
+        ]
+        return [*keys, Key("d", "Back to the design", self._leave)] if self.parent else keys
+
+    def _title(self) -> str:
+        position, pieces = self.position, self.position.puzzle.pieces
+        name = "Freeform" if position.freeform else position.puzzle.name
+        if all(piece.least == piece.most for piece in pieces):
+            return f"{name}: {len(position.placements)} of {counted(sum(p.least for p in pieces), 'piece')} placed"
+        return f"{name}: {counted(len(position.placements), 'piece')} placed"
+
+    def _status(self) -> tuple[str, str | None]:
+        tally = self.tally
+        if self._fences:
+            split = f", in {len(self.fields)} fields" if len(self.fields) > 1 else ""
+            return f"Enclosed area: {sum(map(len, self.fields))}{split}", GOOD if self.fields else None
+        if self.position.solved:
+            number, category = self.identity
+            known = [f"This is solution {number}."] if number else []
+            return " ".join(["Solved!", *known, *([f"Category {category}."] if category else [])]), GOOD
+        if self.blamed or (tally and tally.complete and not tally.total):
+            return "Dead end: no way to finish from here" if self.position.played else "No solution", BAD
+        if tally is None:
+            return "Counting the ways to finish…" * self.errands.busy("survey"), None
+        if not tally.complete:
+            return f"At least {counted(tally.total, 'way')} to finish" if tally.total else "Too big to count", None
+        alike = f" ({tally.distinct:,} apart from symmetry)" if tally.distinct != tally.total else ""
+        return f"{counted(tally.total, 'way')} to finish{alike}", None
+
+    def _tip(self) -> str:
+        if self.errands.busy("help"):
+            return "The solver is thinking. Play on, or press Esc to stop it."
+        if self.blamed and not self.held:
+            names = ", ".join(piece.name for piece in self.blamed)
+            return f"Take back {names}, outlined in red, and the puzzle can be finished. H does it for you."
+        if self.hinted and self.hinted == self.ghost:
+            return f"Hint: piece {self.hinted.name} can go here. Click it or press Enter to drop it."
+        if self.ghost or self.held:
+            return self.hand_tip() + " Delete sends it to the tray." * bool(self.lifted)
+        if self.position.solved:
+            return "Click a piece to lift it out again, or press X to start afresh."
+        if self.cursor in self.position.occupant and self.position.occupant[self.cursor] in self.position.played:
+            return f"Click to lift piece {self.position.occupant[self.cursor].name}. Delete sends it to the tray."
+        if self._fences:
+            return "Click a piece in the tray. Join pieces along their edges to fence in a field: a corner alone leaks."
+        if self.tally and self.tally.complete and not self.tally.total:
+            return "Press H to see what to take back." if self.position.played else self.tally.reason or _NO_SOLUTION
+        return self.hand_tip()

@@ -1,0 +1,98 @@
+"""Meshes for all that is not a piece: the board, its frame, dots and outlines."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import product
+
+import numpy as np
+import pyvista as pv
+
+from polycube.geometry.lattices.base import Cell, Lattice, neighbours
+from polycube.viewer.model.cube_mesh import block_solid
+from polycube.viewer.model.mesh import Mesh
+from polycube.viewer.model.parts import cell_centres
+
+_RIM = 0.26
+_MOST_RIMMED = 10_000  # squares in a board's bounding box
+_CUBE_CORNERS = np.array(list(product((0, 1), repeat=3)))
+_CUBE_SIDES = np.array([(4, 6, 7, 5), (0, 1, 3, 2), (2, 3, 7, 6), (0, 4, 5, 1), (1, 5, 7, 3), (0, 2, 6, 4)])
+
+
+def boxes(low: np.ndarray, high: np.ndarray) -> Mesh:
+    corners = low[:, None] + (high - low)[:, None] * _CUBE_CORNERS
+    return _quads(corners[:, _CUBE_SIDES].reshape(-1, 4, 3))
+
+
+def repeated(mesh: Mesh, places: np.ndarray) -> Mesh:
+    starts = np.arange(len(places))[:, None, None] * len(mesh.points)
+    normals = None if mesh.normals is None else np.tile(mesh.normals, (len(places), 1))
+    return Mesh((mesh.points + places[:, None]).reshape(-1, 3), (mesh.triangles + starts).reshape(-1, 3), normals)
+
+
+def dots(cells: Sequence[Cell], radius: float) -> Mesh:
+    ball = pv.Sphere(radius=radius, theta_resolution=10, phi_resolution=7)
+    points = np.array(ball.points)
+    return repeated(Mesh(points, np.array(ball.regular_faces), points / radius), np.add(cells, 0.5))
+
+
+def walls(cells: Sequence[Cell], space: Collection[Cell], way: int, size: float, back: float) -> Mesh | None:
+    """The cells' sides where `space` ends, facing inwards: only those beyond the cells are seen, as in an open box.
+
+    `way` indexes `neighbours`. Each side is `size` across, and is set `back` from its true place.
+    """
+    walled = [cell for cell in cells if neighbours(cell)[way] not in space]
+    square = _CUBE_CORNERS[_CUBE_SIDES[way, ::-1]] - 0.5
+    outwards = square.mean(axis=0)
+    square = 0.5 + outwards * (1 + 2 * back) + (square - outwards) * size
+    return _quads(np.array(walled)[:, None] + square) if walled else None
+
+
+def rim(cells: Sequence[Cell], normal: int) -> Mesh | None:
+    """A frame round a flat board, and round each hole in it."""
+    table = np.array(cells)
+    low = table.min(axis=0)
+    spans = table.max(axis=0) - low + 1
+    if spans.prod() > _MOST_RIMMED:
+        return None
+    inside = np.zeros(spans, bool)
+    inside[tuple((table - low).T)] = True
+    edges = [np.array([start, start + 1.0]) for start in low]
+    across = [axis for axis in range(3) if axis != normal]
+    for axis in across:  # each square is cut in three, with two slivers of margin beyond the last
+        inside = np.pad(inside.repeat(3, axis), [(2, 2) if other == axis else (0, 0) for other in range(3)])
+        lines = low[axis] + np.arange(spans[axis] + 1)
+        edges[axis] = np.array([lines[0] - 1, *np.add.outer(lines, (-_RIM, 0, _RIM)).ravel(), lines[-1] + 1])
+    grown = inside
+    for axis in across:
+        grown = grown | np.roll(grown, 1, axis) | np.roll(grown, -1, axis)
+    edges[normal] = edges[normal] - (0.1, 0.12)
+    return block_solid(grown & ~inside, edges, 0.012, 0.06)
+
+
+def bars(sticks: Sequence[Cell], radius: float, height: float) -> Mesh:
+    """A thin bar along each stick of a grid."""
+    centres = cell_centres(sticks, Lattice.STICKS) * (1, 1, 0) + (0, 0, height)
+    reach = np.array([(0.5 - up / 2, up / 2, 0) for _, _, up in sticks]) + radius
+    return boxes(centres - reach, centres + reach)
+
+
+def outline(cells: Sequence[Cell], normal: int | None, radius: float) -> Mesh:
+    """Wires along the creases of some cubes; on a flat board, only round their top."""
+    around: dict[tuple[int, ...], list[tuple[int, int]]] = defaultdict(list)
+    for cell, axis, side in product(cells, range(3), product((0, 1), repeat=2)):
+        shift = [*side[:axis], 0, *side[axis:]]
+        if normal is None or (axis != normal and shift[normal] == (normal != 1)):  # y is looked at from below
+            around[*(a + b for a, b in zip(cell, shift, strict=True)), axis].append((side[0], side[1]))
+    creases = np.array(
+        [
+            edge
+            for edge, sides in around.items()
+            if len(sides) % 2 or sorted(sides) in ([(0, 0), (1, 1)], [(0, 1), (1, 0)])
+        ]
+    )
+    return boxes(creases[:, :3] - radius, creases[:, :3] + np.eye(3)[creases[:, 3]] + radius)
+
+
+def _quads(corners: np.ndarray) -> Mesh:
+    starts = np.arange(len(corners))[:, None, None] * 4
+    return Mesh(corners.reshape(-1, 3).astype(float), (starts + np.array([(0, 1, 2), (0, 2, 3)])).reshape(-1, 3))

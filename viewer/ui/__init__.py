@@ -1,0 +1,1 @@
+"""A window with its input and controls."""

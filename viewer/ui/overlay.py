@@ -1,0 +1,87 @@
+"""What lies over the scene in a window, and where."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from PIL import Image
+from vtkmodules.vtkRenderingCore import vtkActor2D, vtkImageMapper
+
+from polycube.viewer.render.actors import image_data
+from polycube.viewer.ui import widgets as cards
+from polycube.viewer.ui.widgets import Row
+
+GAP = 18
+
+
+@dataclass(eq=False)
+class Slider:
+    """`value` runs from 0 to 1. Setting it moves the knob and calls nothing."""
+
+    label: str
+    on_change: Callable[[float], object]
+    value: float = 0.0
+
+
+class Overlay:
+    def __init__(self, renderer: Any) -> None:
+        self._renderer = renderer
+        self._actors: dict[Hashable, Any] = {}
+        self._placed: dict[Hashable, tuple[Image.Image, int, int]] = {}
+
+    def place(self, key: Hashable, picture: Image.Image | None, x: int = 0, y: int = 0) -> None:
+        """Put an RGBA picture with its top left corner at a pixel, or with None take it down."""
+        if key not in self._actors:
+            mapper = vtkImageMapper()
+            mapper.SetColorWindow(255)
+            mapper.SetColorLevel(127.5)
+            self._actors[key] = vtkActor2D()
+            self._actors[key].SetMapper(mapper)
+            self._renderer.AddViewProp(self._actors[key])
+        actor, before = self._actors[key], self._placed.pop(key, None)
+        actor.SetVisibility(picture is not None)
+        if picture is None:
+            return
+        if before is None or before[0] is not picture:
+            actor.GetMapper().SetInputData(image_data(picture))
+        actor.SetPosition(x, self._renderer.GetSize()[1] - y - picture.height)
+        self._placed[key] = (picture, x, y)
+
+    def show(self, visible: bool) -> None:
+        for key in self._placed:
+            self._actors[key].SetVisibility(visible)
+
+    def within(self, key: Hashable, x: int, y: int) -> tuple[int, int] | None:
+        """The pixel counted from the picture's corner, if it is on that picture."""
+        if key not in self._placed:
+            return None
+        picture, left, top = self._placed[key]
+        return (x - left, y - top) if 0 <= x - left < picture.width and 0 <= y - top < picture.height else None
+
+    def arrange(
+        self, caption: tuple[str, str], message: str, asking: bool, rows: tuple[Row, ...], sliders: list[Slider]
+    ) -> None:
+        width, height = self._renderer.GetSize()
+        room = max(width - cards.PANEL_WIDTH - 3 * GAP, 120)
+        self.place("caption", cards.caption_card(*caption, room), GAP + 4, GAP)
+        self.place("keys", cards.keys_card(rows, height - 2 * GAP), width - cards.PANEL_WIDTH - GAP, GAP)
+        top = height - GAP
+        for slider in sliders:
+            top -= cards.SLIDER_SIZE[1] + 6
+            self.place(slider, cards.slider_card(slider.label, slider.value), GAP, top + 6)
+        if message:
+            card = cards.message_card(message, room, asking)
+            self.place("message", card, GAP, top - card.height)
+        else:
+            self.place("message", None)
+
+    def row_at(self, rows: tuple[Row, ...], x: int, y: int) -> int | None:
+        if (spot := self.within("keys", x, y)) is None:
+            return None
+        step = cards.row_height(rows, self._renderer.GetSize()[1] - 2 * GAP)
+        return min(max((spot[1] - 8) // step, 0), len(rows) - 1)
+
+    @staticmethod
+    def slider_value(x: int) -> float:
+        start, end = cards.SLIDER_TRACK
+        return min(max((x - GAP - start) / (end - start), 0.0), 1.0)
