@@ -32,9 +32,9 @@ __all__ += ["count", "make_board", "make_piece", "make_puzzle", "piece_set", "sa
 __all__ += ["count_exact_covers", "exact_covers"]
 
 # A box such as "3x4x5", a picture, a list of cells, or an array indexed [x, y, z] that is true at each cell.
-Shape = str | np.ndarray | Iterable[Iterable[int]]
+ShapeLike = str | np.ndarray | Iterable[Iterable[int]]
 LatticeName = Literal["cubes", "sticks"]
-Symmetry = Literal["all", "rotations", "none"]
+SymmetryName = Literal["all", "rotations", "none"]
 Label = TypeVar("Label")
 Bounds = Mapping[Any, tuple[int, int | None]]
 
@@ -57,7 +57,7 @@ def load(
     )
 
 
-def make_board(shape: Shape, *, lattice: LatticeName | None = None) -> Board:
+def make_board(shape: ShapeLike, *, lattice: LatticeName | None = None) -> Board:
     """A board. In a picture, `+` is a cell that may stay empty."""
     kind = _lattice(shape, lattice)
     cells, picture = read_shape(_shape_data(shape, "The board"), kind, "The board")
@@ -69,7 +69,7 @@ def make_board(shape: Shape, *, lattice: LatticeName | None = None) -> Board:
 
 
 def make_piece(
-    name: str, shape: Shape, count: int | tuple[int, int | None] | str = 1, *, lattice: LatticeName | None = None
+    name: str, shape: ShapeLike, count: int | tuple[int, int | None] | str = 1, *, lattice: LatticeName | None = None
 ) -> Piece:
     """A piece, used `count` times: a number, a range (least, most), or "any"."""
     copies = ["any" if bound is None else bound for bound in count] if isinstance(count, tuple | list) else str(count)
@@ -83,7 +83,7 @@ def piece_set(spec: str, *, lattice: LatticeName = "cubes") -> tuple[Piece, ...]
 
 
 def make_puzzle(
-    board: Board | Shape,
+    board: Board | ShapeLike,
     pieces: str | Piece | Iterable[Piece] = DEFAULT_PIECES,
     *,
     name: str = "puzzle",
@@ -121,7 +121,7 @@ def save(puzzle: Puzzle | str | Path, path: str | Path) -> None:
 def solve(
     puzzle: Puzzle | str | Path,
     *,
-    symmetry: Symmetry = "all",
+    symmetry: SymmetryName = "all",
     show: int = 1,
     limit: int | None = None,
     time_limit: float | None = None,
@@ -140,13 +140,13 @@ def solve(
     )
 
 
-def count(puzzle: Puzzle | str | Path, *, symmetry: Symmetry = "all") -> int:
+def count(puzzle: Puzzle | str | Path, *, symmetry: SymmetryName = "all") -> int:
     """The number of distinct solutions."""
     return solve(puzzle, symmetry=symmetry, show=0).distinct
 
 
 def solutions(
-    puzzle: Puzzle | str | Path, *, symmetry: Symmetry = "all", engine: str = "auto", threads: int | None = None
+    puzzle: Puzzle | str | Path, *, symmetry: SymmetryName = "all", engine: str = "auto", threads: int | None = None
 ) -> Generator[Solution, None, None]:
     """The distinct solutions in a fixed order, found as they are asked for."""
     return search.solutions(_puzzle(puzzle), symmetry=symmetry, engine=engine, threads=threads)
@@ -191,7 +191,7 @@ def _puzzle(puzzle: Puzzle | str | Path) -> Puzzle:
     return puzzle
 
 
-def _lattice(shape: Shape, name: str | None) -> Lattice:
+def _lattice(shape: ShapeLike, name: str | None) -> Lattice:
     if name is None:
         return Lattice.STICKS if isinstance(shape, str) and draws_sticks(shape) else Lattice.CUBES
     if name not in list(Lattice):
@@ -199,7 +199,7 @@ def _lattice(shape: Shape, name: str | None) -> Lattice:
     return Lattice(name)
 
 
-def _shape_data(shape: Shape, owner: str) -> str | list[list[int]]:
+def _shape_data(shape: ShapeLike, owner: str) -> str | list[list[int]]:
     if isinstance(shape, str):
         return shape
     if isinstance(shape, np.ndarray):

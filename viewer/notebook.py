@@ -59,14 +59,14 @@ class Inline:
 
 def plot(solution: Solution, *, layout: str = "assembled", notebook: bool | None = None) -> Inline | None:
     """Open the viewer until it is closed or, in a notebook, return a view that turns and needs no OpenGL there."""
-    from polycube.viewer.export.settings import Layout, Settings
+    from polycube.viewer.export.settings import ExportSettings, Layout
 
     if layout not in (Layout.ASSEMBLED, Layout.EXPLODED):
         raise PuzzleError(f"A plot cannot have the layout {layout!r}. Give 'assembled' or 'exploded'.")
     if _in_notebook() if notebook is None else notebook:
         from polycube.viewer.export.web.page import to_html
 
-        return Inline(to_html([solution], Settings(Layout(layout))))
+        return Inline(to_html([solution], ExportSettings(Layout(layout))))
     from polycube.tasks.selection import listed
     from polycube.viewer.browse.browser import browse
     from polycube.viewer.model.captions import title_of

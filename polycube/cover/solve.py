@@ -13,7 +13,7 @@ from polycube.cover.planning.plan import Formulation
 from polycube.cover.planning.planner import choose_plan
 from polycube.cover.problem import ExactCover
 from polycube.cover.running.schedule import Schedule, all_cores, local_crew
-from polycube.cover.running.worker import Outcome, Worker, default_memory
+from polycube.cover.running.worker import TaskResult, Worker, default_memory
 from polycube.cover.symmetry.split import Group
 from polycube.jit.compile import search_clock
 
@@ -76,5 +76,5 @@ def _prepare(problem: ExactCover, engine: str, listing: bool) -> tuple[Worker, S
     return Worker(plan, default_memory()), Schedule([(part, [Job()]) for part in range(len(plan.parts))], listing)
 
 
-def _covers(outcome: Outcome) -> list[Cover]:
+def _covers(outcome: TaskResult) -> list[Cover]:
     return [tuple(option for option in row if option >= 0) for row in np.sort(outcome.rows).tolist()]

@@ -18,7 +18,7 @@ class Outcome(StrEnum):
     GAVE_UP = "gave-up"
 
 
-class Move(NamedTuple):
+class Slide(NamedTuple):
     """The `moving` pieces slide past the `still` ones. Both are indices into the solution's placements.
 
     A move that `parts` them goes on for ever, and only the sign of its distance counts.
@@ -31,7 +31,7 @@ class Move(NamedTuple):
     still: tuple[int, ...]
 
 
-Stage = tuple[Move, ...]  # the moves that split one set of pieces in two; the last `parts` them
+Separation = tuple[Slide, ...]  # the moves that split one set of pieces in two; the last `parts` them
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Verdict:
         return self.outcome is Outcome.BUILDABLE
 
     @cached_property
-    def stages(self) -> tuple[Stage, ...]:
+    def stages(self) -> tuple[Separation, ...]:
         """Each split, followed by all those of the part that left, and then those of the part that stayed."""
-        by_pieces: dict[frozenset[int], list[Move]] = {}
+        by_pieces: dict[frozenset[int], list[Slide]] = {}
         for move in read_record(self.record):
             if move.moving:
                 by_pieces.setdefault(frozenset(move.moving + move.still), []).append(self._as_held(move))
@@ -61,7 +61,7 @@ class Verdict:
         return tuple(stages)
 
     @property
-    def moves(self) -> tuple[Move, ...]:
+    def moves(self) -> tuple[Slide, ...]:
         """The moves that take the solution apart, in order."""
         return tuple(move for stage in self.stages for move in stage)
 
@@ -88,7 +88,7 @@ class Verdict:
             return f"buildable, level {self.level_text}, {len(self.moves)} move{'s' * (len(self.moves) != 1)}"
         return "locked" if self.outcome is Outcome.LOCKED else "undecided: the search gave up at its limit"
 
-    def _as_held(self, move: Move) -> Move:
+    def _as_held(self, move: Slide) -> Slide:
         """The same relative motion, with a frame, or else a clearly larger part, standing still."""
         moving, still = ([self.volumes[piece] for piece in side] for side in (move.moving, move.still))
         weigh = max if max(moving) > 2 * max(still) or max(still) > 2 * max(moving) else sum
@@ -97,7 +97,7 @@ class Verdict:
         return move
 
 
-def read_record(record: Sequence[int]) -> Iterator[Move]:
+def read_record(record: Sequence[int]) -> Iterator[Slide]:
     """Entries are axis, distance, parts, a count, and that many pieces, each negated with ~ if it moves.
 
     An entry in which nothing moves lists grouped pieces that would not come apart.
@@ -108,11 +108,11 @@ def read_record(record: Sequence[int]) -> Iterator[Move]:
         pieces = record[at + 4 : at + 4 + count]
         at += 4 + count
         moving, still = [~piece for piece in pieces if piece < 0], [piece for piece in pieces if piece >= 0]
-        yield Move(axis, distance, bool(parts), tuple(moving), tuple(still))
+        yield Slide(axis, distance, bool(parts), tuple(moving), tuple(still))
 
 
 @dataclass
-class Census:
+class VerdictCounts:
     buildable: int = 0
     locked: int = 0
     gave_up: int = 0

@@ -12,7 +12,7 @@ from polycube.disassembly import workspace
 from polycube.disassembly.groups import group_marks, groups_excuse
 from polycube.disassembly.moves import DEFAULT_POSITIONS, MOST_PIECES, MOST_POSITIONS, Outcome, Verdict, read_record
 from polycube.disassembly.search import advance
-from polycube.disassembly.workspace import UNGROUPED, Shape
+from polycube.disassembly.workspace import UNGROUPED, PieceCells
 from polycube.errors import PuzzleError
 from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.puzzle import Puzzle
@@ -24,7 +24,7 @@ _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 1024
 _LOCKED, _GAVE_UP = Verdict(Outcome.LOCKED), Verdict(Outcome.GAVE_UP)
 
-Stopped = Callable[[], bool]
+StopCheck = Callable[[], bool]
 
 
 def require_solid(puzzle: Puzzle) -> None:
@@ -96,7 +96,7 @@ def _take(source: Iterator[Solution], size: int) -> tuple[list[Solution], bool]:
     return batch, time.perf_counter() > deadline
 
 
-def _judge(solutions: Sequence[Solution], limit: int, stopped: Stopped) -> list[Verdict]:
+def _judge(solutions: Sequence[Solution], limit: int, stopped: StopCheck) -> list[Verdict]:
     if not 1 <= limit <= MOST_POSITIONS:
         raise PuzzleError(f"The position limit cannot be {limit:,}. Give from 1 to {MOST_POSITIONS:,}.")
     for solution in solutions:
@@ -120,7 +120,7 @@ def _judge(solutions: Sequence[Solution], limit: int, stopped: Stopped) -> list[
     return found
 
 
-def _has_small_knot(shapes: Sequence[Shape], marks: Sequence[int], limit: int, stopped: Stopped) -> bool:
+def _has_small_knot(shapes: Sequence[PieceCells], marks: Sequence[int], limit: int, stopped: StopCheck) -> bool:
     """Are some two or three pieces locked even alone? Loose pieces multiply positions, and this leaves them out."""
     sizes = [size for size, most in ((2, 200), (3, 40)) if size < len(shapes) <= most]
     subsets = [
@@ -135,7 +135,7 @@ def _has_small_knot(shapes: Sequence[Shape], marks: Sequence[int], limit: int, s
 
 
 def _search(
-    assemblies: Sequence[Sequence[Shape]], marks: Sequence[Sequence[int]], limit: int, stopped: Stopped
+    assemblies: Sequence[Sequence[PieceCells]], marks: Sequence[Sequence[int]], limit: int, stopped: StopCheck
 ) -> list[Verdict]:
     work = workspace.prepare(assemblies, marks, limit)
     while not stopped() and not advance(work, _BUDGET):

@@ -9,7 +9,7 @@ import numpy as np
 from polycube.errors import PuzzleError
 from polycube.geometry.lattices.base import Cell
 
-Shape = tuple[Cell, ...]
+PieceCells = tuple[Cell, ...]
 
 # A cell's key, for one axis, is its two other coordinates and then that one, packed so that keys add like vectors.
 BITS = 21
@@ -52,9 +52,9 @@ class Workspace(NamedTuple):
     table: np.ndarray
 
 
-def prepare(assemblies: Sequence[Sequence[Shape]], groups: Sequence[Sequence[int]], limit: int) -> Workspace:
+def prepare(assemblies: Sequence[Sequence[PieceCells]], groups: Sequence[Sequence[int]], limit: int) -> Workspace:
     """Room for `limit` positions. The system gives memory only to the part that is used."""
-    numbers: dict[Shape, int] = {}
+    numbers: dict[PieceCells, int] = {}
     # Solutions share their placements, and hashing a burr's cells takes longer than finding it locked.
     objects = {id(shape): shape for assembly in assemblies for shape in assembly}
     by_object = {key: numbers.setdefault(shape, len(numbers)) for key, shape in objects.items()}
@@ -92,7 +92,7 @@ def prepare(assemblies: Sequence[Sequence[Shape]], groups: Sequence[Sequence[int
 
 
 @lru_cache(maxsize=1 << 14)
-def _outline(shape: Shape) -> tuple[np.ndarray, list[int], int]:
+def _outline(shape: PieceCells) -> tuple[np.ndarray, list[int], int]:
     """The shape's runs along each axis in turn, how many each axis has, and its least z."""
     runs: list[tuple[int, int]] = []
     counts = []

@@ -20,7 +20,7 @@ from polycube.geometry.lattices.base import (
     corner,
     extent,
     in_plane,
-    translate,
+    shift,
 )
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
@@ -133,7 +133,7 @@ class Record:
             return False
         if area > self.area:
             x, y, _ = corner(wall_of(placements))
-            self.placements = tuple(sorted(Placement.of(p.name, translate(p.cells, (-x, -y, 0))) for p in placements))
+            self.placements = tuple(sorted(Placement.of(p.name, shift(p.cells, (-x, -y, 0))) for p in placements))
             self.area = area
             self.on_better(self.best)
         return True

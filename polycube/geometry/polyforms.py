@@ -9,26 +9,26 @@ from polycube.errors import PuzzleError
 from polycube.geometry.families import Family
 from polycube.geometry.lattices.base import Cell, Matrix, midpoint, neighbours
 
-Shape = tuple[Cell, ...]
+Polyform = tuple[Cell, ...]
 
 
 MAX_ORDER = {Family.POLYOMINOES: 12, Family.POLYCUBES: 9, Family.POLYSTICKS: 9}
 
 
-class Census(NamedTuple):
+class PolyformCounts(NamedTuple):
     free: int  # mirror images merged
     one_sided: int  # mirror images apart
     fixed: int  # every orientation apart
 
 
-def census(family: Family, order: int) -> Census:
+def census(family: Family, order: int) -> PolyformCounts:
     points = _one_sided(family, order)
     free = np.minimum(*np.unique(_both_hands(points, family), return_inverse=True)[1].reshape(2, -1))
     fixed = np.concatenate([_keys(points, matrix, family) for matrix in family.turns])
-    return Census(len(np.unique(free)), len(points), len(np.unique(fixed)))
+    return PolyformCounts(len(np.unique(free)), len(points), len(np.unique(fixed)))
 
 
-def free_shapes(family: Family, order: int) -> list[Shape]:
+def free_shapes(family: Family, order: int) -> list[Polyform]:
     """One of each shape and its mirror image, in a fixed order."""
     points = _one_sided(family, order)
     own, mirrored = _both_hands(points, family).reshape(2, -1)

@@ -13,9 +13,9 @@ from polycube.geometry.lattices.base import (
     corner,
     determinant,
     in_plane,
+    shift,
     to_origin,
     transform,
-    translate,
 )
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
@@ -66,7 +66,7 @@ def symmetries(puzzle: Puzzle, sameness: Sameness = Sameness.ALL) -> list[Symmet
     found: dict[tuple[Cell, ...], Symmetry] = {}
     # Rotations go first, so that a reflection which moves the cells as one of them does is dropped.
     for matrix in sorted(matrices, key=determinant, reverse=True):
-        images = tuple(translate(to_origin(transform(board.cells, matrix, board.lattice), board.lattice), origin))
+        images = tuple(shift(to_origin(transform(board.cells, matrix, board.lattice), board.lattice), origin))
         if images in found or [kinds.get(image) for image in images] != list(kinds.values()):
             continue
         names = unchanged if determinant(matrix) > 0 else twins

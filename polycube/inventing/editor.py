@@ -8,7 +8,7 @@ from typing import NamedTuple
 from polycube.errors import PuzzleError
 from polycube.games.play.hand import shifted
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Cell, Lattice, corner, ends, translate
+from polycube.geometry.lattices.base import Cell, Lattice, corner, ends, shift
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -63,7 +63,7 @@ class Design:
             return None
         x, y, z = corner(self.cells, self.source.lattice)
         offset = (-x, -y, -z)
-        kinds = dict(zip(translate(self.cells, offset), self.cells.values(), strict=True))
+        kinds = dict(zip(shift(self.cells, offset), self.cells.values(), strict=True))
         board = Board(
             tuple(kinds),
             optional=frozenset(cell for cell, kind in kinds.items() if kind.optional),
@@ -95,7 +95,7 @@ class Design:
     def moving(self, selection: Iterable[Cell], offset: Cell) -> Edit:
         """The edit that slides cells. They replace any that they land on."""
         chosen = [cell for cell in selection if cell in self.cells]
-        landed = zip(translate(chosen, offset), (self.cells[cell] for cell in chosen), strict=True)
+        landed = zip(shift(chosen, offset), (self.cells[cell] for cell in chosen), strict=True)
         return {**dict.fromkeys(chosen), **dict(landed)}
 
 

@@ -17,8 +17,8 @@ from polycube.cover.jobs import Job, Tally
 from polycube.cover.planning.plan import Plan, follow
 from polycube.cover.planning.planner import choose_plan
 from polycube.cover.running import checkpoint
-from polycube.cover.running.schedule import Crew, Pending, Schedule, all_cores, local_crew
-from polycube.cover.running.worker import Outcome, Worker, default_memory
+from polycube.cover.running.schedule import Pending, Pool, Schedule, all_cores, local_crew
+from polycube.cover.running.worker import TaskResult, Worker, default_memory
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
@@ -177,7 +177,7 @@ class Search:
         while len(self._orbits):
             yield
 
-    def _absorb(self, outcome: Outcome) -> None:
+    def _absorb(self, outcome: TaskResult) -> None:
         self.reach = min(self.reach + outcome.reach, 1e300)
         self.tally += Tally(nodes=outcome.tally.nodes) if self.every else outcome.tally
         if not self.schedule.listing:
@@ -188,7 +188,7 @@ class Search:
             rows, orbits = rows[kept], orbits[kept]
         self._hold(rows, orbits)
 
-    def _crew(self, threads: int) -> AbstractContextManager[Crew]:
+    def _crew(self, threads: int) -> AbstractContextManager[Pool]:
         if self.settings.scheduler is None:
             return local_crew(self.worker, threads)
         from polycube.cover.running.cluster import cluster_crew

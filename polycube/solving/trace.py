@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from polycube.cover.engines.dlx import DancingLinks
-from polycube.cover.engines.filter.engine import Filter
+from polycube.cover.engines.filter.engine import FilterEngine
 from polycube.cover.jobs import Job
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
@@ -16,7 +16,7 @@ def backtrack(puzzle: Puzzle) -> Iterator[tuple[Placement, ...]]:
     """Each position that the fewest-options search visits, in order, with the pre-placed pieces first."""
     translation = translate(puzzle)
     problem = formulations(translation, Sameness.NONE)[0].problem
-    engine = (DancingLinks if Filter.objection(problem) else Filter)(problem)
+    engine = (DancingLinks if FilterEngine.objection(problem) else FilterEngine)(problem)
 
     def children(job: Job) -> Iterator[Job]:
         branches = engine.peek(job)

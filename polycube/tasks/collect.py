@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from polycube.disassembly.moves import Census, Outcome
+from polycube.disassembly.moves import Outcome, VerdictCounts
 from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.formats.solutions.writer import SolutionsWriter
 from polycube.geometry.piece import Placement
@@ -43,7 +43,7 @@ class Collector:
         self.purpose = (
             f"output={self.output is not None} buildable={self.building and tuple(map(str, self.building[:3]))}"
         )
-        self.census = Census()
+        self.census = VerdictCounts()
         self.best: list[Judged] = []  # those to show, with --buildable
         self._writer: SolutionsWriter | None = None
 
@@ -52,7 +52,7 @@ class Collector:
             header = header_line(self.puzzle, self.symmetry)
             self._writer = SolutionsWriter(self.output, header, self.resumable, state and state["output"])
         if state is not None:
-            self.census = Census(**state["census"])
+            self.census = VerdictCounts(**state["census"])
             self.best = [Judged(self._restored(*solution), *verdict) for solution, *verdict in state["best"]]
         if self.building is not None and self.building.time_limit is not None:
             # One hard solution can outlast the limit, and the search looks at the clock only between batches.

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event
 
 from polycube import notices
-from polycube.disassembly.moves import DEFAULT_POSITIONS, Census
+from polycube.disassembly.moves import DEFAULT_POSITIONS, VerdictCounts
 from polycube.errors import PuzzleError
 from polycube.formats.solutions.reader import SolutionsFile, read_solutions
 from polycube.geometry.checker import faults
@@ -79,7 +79,7 @@ def from_file(path: Path) -> Source:
 
 
 @dataclass(frozen=True)
-class Filter:
+class Selection:
     """Which solutions to keep. `by_level` keeps the buildable ones, with the highest level first."""
 
     category: int | None = None
@@ -112,10 +112,10 @@ class Filter:
         return NoSolution(f"There are no {self.description}." + " Turning moves are not tried." * self.needs_levels)
 
 
-EVERY = Filter()
+EVERY = Selection()
 
 
-def choose(source: Source, numbers: Sequence[int], wanted: Filter = EVERY) -> list[Solution]:
+def choose(source: Source, numbers: Sequence[int], wanted: Selection = EVERY) -> list[Solution]:
     """The solutions at these places, counted from 1, among those that the filter keeps."""
     wanted.check(source.puzzle)
     last, places = max(numbers), set(numbers)
@@ -133,16 +133,16 @@ def choose(source: Source, numbers: Sequence[int], wanted: Filter = EVERY) -> li
     return [source.checked(chosen[number]) for number in numbers]
 
 
-def out_of_range(number: int, count: int, wanted: Filter = EVERY) -> PuzzleError:
+def out_of_range(number: int, count: int, wanted: Selection = EVERY) -> PuzzleError:
     return PuzzleError(f"There is no solution {number}: the {wanted.description} run from 1 to {count}.")
 
 
-def _check_range(number: int, count: int, wanted: Filter) -> None:
+def _check_range(number: int, count: int, wanted: Selection) -> None:
     if number > count:
         raise out_of_range(number, count, wanted)
 
 
-def _kept(source: Source, wanted: Filter, most: int) -> Generator[Solution]:
+def _kept(source: Source, wanted: Selection, most: int) -> Generator[Solution]:
     with closing(source.stream()) as stream:
         solutions: Iterable[Solution] = (one for one in stream if wanted.category in (None, one.category))
         if not wanted.needs_levels:
@@ -156,7 +156,7 @@ def _kept(source: Source, wanted: Filter, most: int) -> Generator[Solution]:
 def _levelled(solutions: Iterable[Solution], threads: int | None, positions: int) -> Generator[tuple[Solution, int]]:
     from polycube.disassembly.verdicts import verdicts
 
-    census = Census()
+    census = VerdictCounts()
     try:
         with closing(verdicts(solutions, threads, positions=positions)) as judged:
             for solution, verdict in judged:

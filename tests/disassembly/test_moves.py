@@ -1,6 +1,6 @@
 from oracles.sliding import assembly, maze
 
-from polycube.disassembly.moves import Census, Outcome, Verdict
+from polycube.disassembly.moves import Outcome, Verdict, VerdictCounts
 from polycube.disassembly.verdicts import take_apart
 
 
@@ -18,7 +18,7 @@ def test_locked_and_undecided_are_told_apart():
 
 
 def test_a_census_with_undecided_solutions_is_a_lower_bound():
-    census = Census()
+    census = VerdictCounts()
     for verdict in (Verdict(Outcome.BUILDABLE, 7), Verdict(Outcome.BUILDABLE, 2), Verdict(Outcome.LOCKED)):
         census.add(verdict)
     assert census.lines()[0] == "2 can be built, at levels up to 7; 1 is locked."

@@ -6,10 +6,10 @@ from oracles.sliding import assembly, block, comes_apart, first_split, linked_ri
 from stored import SAMPLES
 
 from polycube.disassembly import verdicts as module
-from polycube.disassembly.moves import MOST_PIECES, Census, Outcome
+from polycube.disassembly.moves import MOST_PIECES, Outcome, VerdictCounts
 from polycube.disassembly.verdicts import take_apart, verdicts
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import TRANSFORMS, transform, translate
+from polycube.geometry.lattices.base import TRANSFORMS, shift, transform
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solutions
@@ -110,7 +110,7 @@ def test_tangles_agree_with_brute_force(seeds):
 
 
 def test_a_burr_agrees_with_brute_force():
-    census = Census()
+    census = VerdictCounts()
     for solution, verdict in verdicts(solutions(load_puzzle(KNOT))):
         assert_agrees_with_brute_force(solution, verdict)
         census.add(verdict)
@@ -119,7 +119,7 @@ def test_a_burr_agrees_with_brute_force():
 
 def test_turning_and_moving_changes_no_level():
     for matrix in TRANSFORMS:
-        solution = assembly(*(translate(transform(shape, matrix), (-99_000, 99_000, 5)) for shape in maze(4)))
+        solution = assembly(*(shift(transform(shape, matrix), (-99_000, 99_000, 5)) for shape in maze(4)))
         verdict = take_apart(solution)
         assert verdict.level == 4
         assert_falls_apart(solution, verdict)

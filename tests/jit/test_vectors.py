@@ -12,15 +12,15 @@ SEARCH = """
 import hashlib, random
 from cover_problems import brute_force, random_problem, search
 from polycube.jit.bits import PATH
-from polycube.cover.engines.filter.engine import Filter
+from polycube.cover.engines.filter.engine import FilterEngine
 from polycube.library.loading import load_puzzle
 from polycube.solving.translate import translate
 
 for items in (9, 64, 65, 129):
     chance = random.Random(items)
     for problem in (random_problem(chance, items) for _ in range(20)):
-        assert sorted(search(Filter(problem), 5)[0]) == sorted(brute_force(problem))
-results = [search(Filter(translate(load_puzzle(name)).problem), 10**9) for name in ("3x20", "soma")]
+        assert sorted(search(FilterEngine(problem), 5)[0]) == sorted(brute_force(problem))
+results = [search(FilterEngine(translate(load_puzzle(name)).problem), 10**9) for name in ("3x20", "soma")]
 print(PATH, [(len(rows), nodes) for rows, nodes in results], hashlib.sha256(repr(results).encode()).hexdigest())
 """
 

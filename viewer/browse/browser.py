@@ -9,10 +9,10 @@ from functools import partial
 from polycube.errors import PuzzleError
 from polycube.geometry.lattices.base import Lattice
 from polycube.solving.hinds import rules as hinds
-from polycube.tasks.selection import EVERY, Filter, Source
+from polycube.tasks.selection import EVERY, Selection, Source
 from polycube.viewer.browse.cursor import Cursor
 from polycube.viewer.browse.inspector import Inspector
-from polycube.viewer.browse.store import Shelf
+from polycube.viewer.browse.store import SolutionStore
 from polycube.viewer.render.opengl_probe import require_window
 from polycube.viewer.ui.window import Window
 
@@ -24,14 +24,14 @@ def browse(
     source: Source,
     *,
     start: int = 1,
-    wanted: Filter = EVERY,
+    wanted: Selection = EVERY,
     assemble: bool = False,
     explode: bool = False,
     title: str | None = None,
 ) -> bool:
     """Until the window is closed. Returns whether a solution was shown; raises if the one asked for does not exist."""
     wanted.check(source.puzzle)
-    with closing(Shelf(source)) as shelf:
+    with closing(SolutionStore(source)) as shelf:
         require_window()
         cursor = Cursor(shelf, wanted, start)
         deadline = time.monotonic() + _PATIENCE

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from polycube.errors import PuzzleError
 from polycube.geometry.solution import Solution
-from polycube.tasks.selection import Filter, out_of_range
-from polycube.viewer.browse.store import Shelf
+from polycube.tasks.selection import Selection, out_of_range
+from polycube.viewer.browse.store import SolutionStore
 from polycube.viewer.model.captions import title_of
 
 
 class Cursor:
     """`awaited` is a rank, among the solutions that the filter keeps, to move to as soon as it is found."""
 
-    def __init__(self, shelf: Shelf, wanted: Filter, start: int = 1) -> None:
+    def __init__(self, shelf: SolutionStore, wanted: Selection, start: int = 1) -> None:
         self.shelf = shelf
         self.place: int | None = None
         self.solution: Solution | None = None
@@ -52,7 +52,7 @@ class Cursor:
             self.wanted = replace(self.wanted, category=None, buildable=False, by_level=False)
         self.go(rank or number)
 
-    def filter(self, wanted: Filter) -> None:
+    def filter(self, wanted: Selection) -> None:
         """Stay on this solution if it is kept, unless the order changes."""
         wanted.check(self.shelf.source.puzzle)
         sorting, self.wanted = wanted.by_level and not self.wanted.by_level, wanted

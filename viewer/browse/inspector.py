@@ -14,12 +14,12 @@ from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.viewer.browse.playback import Playback
-from polycube.viewer.browse.view_state import MOST_EXPLOSION, Sight, describe, empty_cells, layers, visible
+from polycube.viewer.browse.view_state import MOST_EXPLOSION, ViewState, describe, empty_cells, layers, visible
 from polycube.viewer.export.printing.layouts import bodies_in_place
 from polycube.viewer.export.printing.models import write_stl
 from polycube.viewer.export.printing.naming import file_safe
-from polycube.viewer.export.settings import Settings
-from polycube.viewer.model.parts import Part, bounds_of, exploded, parts_of, with_letters
+from polycube.viewer.export.settings import ExportSettings
+from polycube.viewer.model.parts import ShownPiece, bounds_of, exploded, parts_of, with_letters
 from polycube.viewer.ui.events import Event
 from polycube.viewer.ui.window import Window
 
@@ -33,7 +33,7 @@ class Inspector:
         self._window, self._stage, self._puzzle, self._positions = window, window.stage, puzzle, positions
         self._solution = Solution(puzzle, puzzle.placed)
         self._parts = parts_of(self._solution)
-        self._sight = Sight()
+        self._sight = ViewState()
         self._indices: list[int] = []  # of the solution's pieces, for each part on the stage
         self._turning = False
         self._glide_to: float | None = None
@@ -117,7 +117,7 @@ class Inspector:
         animation = playback.animation
         if animation and (playback.advance(seconds) or not self._framed_assembly):
             if not self._framed_assembly:
-                self._sight, self._slider.value, self._glide_to = Sight(lettered=self._sight.lettered), 0.0, None
+                self._sight, self._slider.value, self._glide_to = ViewState(lettered=self._sight.lettered), 0.0, None
                 self._framed_assembly = True
                 self._stage.shadows = False  # pieces come from below too
                 if np.abs(self._stage.camera.axes[2]).max() > 0.99:
@@ -139,13 +139,13 @@ class Inspector:
         ghosts = [] if sight.explosion or sight.peeled or sight.isolated else empty_cells(board, self._parts)
         self._stage.show([*shown.values(), *ghosts])
 
-    def _subject(self, explosion: float) -> list[Part]:
+    def _subject(self, explosion: float) -> list[ShownPiece]:
         """All that the camera should have room for."""
         if self._framed_assembly and self._playback and (animation := self._playback.animation):
             times = np.linspace(0, animation.steps, min(2 * animation.steps, 200) + 1)
             return [part for time in times for part in animation.parts(float(time))]
         board = self._puzzle.board
-        return [Part("", board.cells, "", board.lattice), *exploded(self._parts, explosion * MOST_EXPLOSION)]
+        return [ShownPiece("", board.cells, "", board.lattice), *exploded(self._parts, explosion * MOST_EXPLOSION)]
 
     def _frame(self) -> None:
         self._stage.frame(self._subject(self._sight.explosion), _FILL)
@@ -214,7 +214,7 @@ class Inspector:
 
     def _restore(self) -> None:
         self._explode(0.0)
-        self._glide_to, self._sight = None, Sight(lettered=self._sight.lettered)
+        self._glide_to, self._sight = None, ViewState(lettered=self._sight.lettered)
         self._draw()
         self._window.say("")
 
@@ -230,6 +230,6 @@ class Inspector:
             if suffix == ".png":
                 self._window.picture().save(draft)
             else:
-                write_stl(bodies_in_place(parts, Settings().sizes(self._puzzle.lattice)), draft)
+                write_stl(bodies_in_place(parts, ExportSettings().sizes(self._puzzle.lattice)), draft)
         notices.tell(f"Saved {path}")
         self._window.say(f"Saved {path.resolve()}")

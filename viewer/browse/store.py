@@ -10,14 +10,14 @@ from typing import Any
 
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
-from polycube.tasks.selection import Filter, Source
+from polycube.tasks.selection import Selection, Source
 
 READ_AHEAD = 100_000  # the search waits when it is this far past every solution that was asked for
 _NAP = 0.05
 _LOCKED, _GAVE_UP = -1, -2
 
 
-class Shelf:
+class SolutionStore:
     """A solution's place is its position in the source, from 1."""
 
     def __init__(self, source: Source, read_ahead: int = READ_AHEAD) -> None:
@@ -53,7 +53,7 @@ class Shelf:
         """Start finding out which solutions can be built."""
         self._start("judge", lambda: self._judge(positions))
 
-    def settled(self, wanted: Filter) -> bool:
+    def settled(self, wanted: Selection) -> bool:
         """Is all that the filter will ever keep known?"""
         return self.finished and (not wanted.needs_levels or self.judged == self.found)
 
@@ -66,10 +66,10 @@ class Shelf:
         (level,) = self._ask("SELECT level FROM shelf WHERE place = ?", place)
         return {None: "", _LOCKED: "locked", _GAVE_UP: "undecided"}.get(level, f"buildable, level {level}")
 
-    def count(self, wanted: Filter) -> int:
+    def count(self, wanted: Selection) -> int:
         return self._ask(f"SELECT count(*) FROM shelf WHERE {_keeps(wanted)}")[0] if wanted.narrows else self.found
 
-    def rank(self, wanted: Filter, place: int) -> int | None:
+    def rank(self, wanted: Selection, place: int) -> int | None:
         """Where a solution comes among those kept, from 1, or None if it is not kept."""
         if not wanted.narrows:
             return place
@@ -79,14 +79,14 @@ class Shelf:
         before = f"({key}) <= (SELECT {key} FROM shelf WHERE place = ?)"
         return self._ask(f"SELECT count(*) FROM shelf WHERE {_keeps(wanted)} AND {before}", place)[0]
 
-    def ranked(self, wanted: Filter, rank: int) -> int | None:
+    def ranked(self, wanted: Selection, rank: int) -> int | None:
         """The place of the solution that comes there among those kept, if it has been found."""
         if not wanted.narrows or rank > self.found:
             return rank if rank <= self.found else None
         query = f"SELECT place FROM shelf WHERE {_keeps(wanted)} ORDER BY {_order(wanted)} LIMIT 1 OFFSET ?"
         return next(iter(self._ask(query, rank - 1)), None)
 
-    def random_rank(self, wanted: Filter, other_than: int | None) -> int:
+    def random_rank(self, wanted: Selection, other_than: int | None) -> int:
         count = self.count(wanted)
         return (random.randrange(max(count - 1, 1)) + (other_than or 0)) % max(count, 1) + 1
 
@@ -145,10 +145,10 @@ class Shelf:
             self._stop.wait(_NAP)
 
 
-def _keeps(wanted: Filter) -> str:
+def _keeps(wanted: Selection) -> str:
     tests = [f"category = {wanted.category:d}"] if wanted.category else []
     return " AND ".join([*tests, "level >= 0" if wanted.needs_levels else "1"])
 
 
-def _order(wanted: Filter) -> str:
+def _order(wanted: Selection) -> str:
     return "-level, place" if wanted.by_level else "place"

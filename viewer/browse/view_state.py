@@ -7,7 +7,7 @@ from polycube.formats.text.palette import tint
 from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Cell, Lattice, ends
 from polycube.geometry.solution import Solution
-from polycube.viewer.model.parts import Part, exploded, with_letters
+from polycube.viewer.model.parts import ShownPiece, exploded, with_letters
 
 MOST_EXPLOSION = 1.6
 _EMPTY_COLOUR = "#7d8aa3"
@@ -15,7 +15,7 @@ _MOST_EMPTY_CELLS = 1000
 
 
 @dataclass(frozen=True)
-class Sight:
+class ViewState:
     """Pieces are named by their index in the solution."""
 
     explosion: float = 0.0  # from 0 to 1
@@ -26,8 +26,8 @@ class Sight:
     hidden: frozenset[int] = frozenset()
     lettered: bool = True
 
-    def for_another_solution(self) -> "Sight":
-        return Sight(self.explosion, self.peeled, lettered=self.lettered)
+    def for_another_solution(self) -> "ViewState":
+        return ViewState(self.explosion, self.peeled, lettered=self.lettered)
 
 
 def peeling_axis(board: Board) -> int:
@@ -40,7 +40,7 @@ def layers(board: Board) -> list[int]:
     return sorted({cell[axis] for cell in board.cells})
 
 
-def adding_order(parts: Sequence[Part]) -> list[int]:
+def adding_order(parts: Sequence[ShownPiece]) -> list[int]:
     """From the bottom up, and from the back to the front, so that each new piece can be seen."""
 
     def position(index: int) -> tuple[float, ...]:
@@ -51,7 +51,7 @@ def adding_order(parts: Sequence[Part]) -> list[int]:
     return sorted(range(len(parts)), key=position)
 
 
-def visible(parts: Sequence[Part], board: Board, sight: Sight) -> dict[int, Part]:
+def visible(parts: Sequence[ShownPiece], board: Board, sight: ViewState) -> dict[int, ShownPiece]:
     """What is drawn of each part."""
     axis, top = peeling_axis(board), layers(board)[-1 - sight.peeled]
     present = set(range(len(parts)) if sight.added is None else adding_order(parts)[: sight.added]) - sight.hidden
@@ -67,13 +67,13 @@ def visible(parts: Sequence[Part], board: Board, sight: Sight) -> dict[int, Part
     return shown
 
 
-def empty_cells(board: Board, parts: Sequence[Part]) -> list[Part]:
+def empty_cells(board: Board, parts: Sequence[ShownPiece]) -> list[ShownPiece]:
     """A faint ghost in each cell that no part fills."""
     empty = sorted(set(board.cells).difference(cell for part in parts for cell in part.cells))
     if len(empty) > _MOST_EMPTY_CELLS:
         return []
     opacity = 0.07 if board.normal is None else 0.2
-    return [Part("", (cell,), _EMPTY_COLOUR, board.lattice, opacity=opacity, lettered=False) for cell in empty]
+    return [ShownPiece("", (cell,), _EMPTY_COLOUR, board.lattice, opacity=opacity, lettered=False) for cell in empty]
 
 
 def describe(solution: Solution, index: int) -> str:
@@ -85,7 +85,7 @@ def describe(solution: Solution, index: int) -> str:
     return f"Piece {name}{copy}: {len(cells)} {unit}{'s' * (len(cells) > 1)}"
 
 
-def _cut_to(part: Part, cells: tuple[Cell, ...]) -> Part:
+def _cut_to(part: ShownPiece, cells: tuple[Cell, ...]) -> ShownPiece:
     if cells == part.cells:
         return part
     gaps = tuple(gap for gap in part.gaps if any(gap in ends(cell) for cell in cells))

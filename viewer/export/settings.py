@@ -36,7 +36,7 @@ class Sizes(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Settings:
+class ExportSettings:
     """Lengths are in millimetres. None stands for the default."""
 
     layout: Layout = Layout.ASSEMBLED

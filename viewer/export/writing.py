@@ -13,8 +13,8 @@ from polycube.formats.reading import suggestion
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
 from polycube.solving.impossibility.proofs import why_impossible
-from polycube.tasks.selection import EVERY, Filter, NoSolution, Source, choose
-from polycube.viewer.export.settings import Layout, Settings
+from polycube.tasks.selection import EVERY, NoSolution, Selection, Source, choose
+from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.model.captions import title_of
 from polycube.viewer.render.opengl_probe import require_opengl
 
@@ -24,7 +24,7 @@ _PRINTING = ("cube_size", "clearance", "bevel", "bed", "tray")
 _FLAGS = {name: "--" + name.replace("_", "-") for name in _PRINTING} | {"pixels": "--size"}
 _MOST_SHEET_PIXELS = 100_000_000
 _MOST_FRAME_PIXELS = 2_100_000
-DEFAULTS = Settings()
+DEFAULTS = ExportSettings()
 
 
 class _Format(NamedTuple):
@@ -47,7 +47,7 @@ _FORMATS = {
 }
 
 
-def check_export(path: Path, settings: Settings = DEFAULTS, solutions: int = 1) -> None:
+def check_export(path: Path, settings: ExportSettings = DEFAULTS, solutions: int = 1) -> None:
     """Refuse what cannot be written, before any search."""
     suffix = path.suffix.lower()
     if suffix not in _FORMATS:
@@ -78,9 +78,9 @@ def check_export(path: Path, settings: Settings = DEFAULTS, solutions: int = 1) 
 def export(
     source: Source,
     path: Path,
-    settings: Settings = DEFAULTS,
+    settings: ExportSettings = DEFAULTS,
     numbers: Sequence[int] | None = None,
-    wanted: Filter = EVERY,
+    wanted: Selection = EVERY,
 ) -> list[Path]:
     """Write the solutions with these `numbers` among those `wanted`, by default the first. Returns the files."""
     check_export(path, settings, len(numbers or [1]))
@@ -119,14 +119,14 @@ def export(
         return _write_models((loose and _loose_pieces(source)) or chosen()[0], settings, path)
     else:
         if settings.assembly:
-            Filter(buildable=True).check(puzzle)
+            Selection(buildable=True).check(puzzle)
         solutions = chosen()
         with replacing(path) as draft:
             _write_picture(solutions, settings, draft)
     return [path]
 
 
-def _warn_of_unused(settings: Settings, suffix: str) -> None:
+def _warn_of_unused(settings: ExportSettings, suffix: str) -> None:
     for name, flag in _FLAGS.items():
         if getattr(settings, name) != getattr(DEFAULTS, name) and name not in _FORMATS[suffix].settings:
             notices.warn(f"{flag} changes nothing in {suffix} files.")
@@ -147,7 +147,7 @@ def _loose_pieces(source: Source) -> Solution | None:
     return Solution(puzzle, tuple(Placement(piece.name, piece.cells, piece.colours) for piece in pieces))
 
 
-def _write_models(solution: Solution, settings: Settings, path: Path) -> list[Path]:
+def _write_models(solution: Solution, settings: ExportSettings, path: Path) -> list[Path]:
     from polycube.viewer.export.printing import layouts, models
     from polycube.viewer.model.parts import parts_of
 
@@ -165,7 +165,7 @@ def _write_models(solution: Solution, settings: Settings, path: Path) -> list[Pa
     return list(files)
 
 
-def _write_picture(solutions: Sequence[Solution], settings: Settings, draft: Path) -> None:
+def _write_picture(solutions: Sequence[Solution], settings: ExportSettings, draft: Path) -> None:
     suffix, first = draft.suffix.lower(), solutions[0]
     if suffix == ".svg":
         from polycube.viewer.diagrams.diagrams import solutions_svg

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.disassembly.moves import DEFAULT_POSITIONS, NO_TURNS, Move, Outcome, Stage
+from polycube.disassembly.moves import DEFAULT_POSITIONS, NO_TURNS, Outcome, Separation, Slide
 from polycube.errors import PuzzleError
 from polycube.geometry.solution import Solution
 from polycube.viewer.model.fonts import shortened
-from polycube.viewer.model.parts import Part, parts_of
+from polycube.viewer.model.parts import ShownPiece, parts_of
 
 _CLEARANCE = 1  # cells between a part and the rest before it slides in
 _FADE = 0.25  # the share of a step in which new pieces appear
@@ -39,14 +39,14 @@ class Step(NamedTuple):
 class Animation:
     """Time runs from 0, with nothing built, to `steps`. Step k takes from k - 1 to k."""
 
-    pieces: Sequence[Part]
+    pieces: Sequence[ShownPiece]
     script: Sequence[Step]
 
     @property
     def steps(self) -> int:
         return len(self.script)
 
-    def parts(self, time: float) -> list[Part]:
+    def parts(self, time: float) -> list[ShownPiece]:
         """The pieces that are in view."""
         if time <= 0 or not self.script:
             return []
@@ -56,7 +56,7 @@ class Animation:
         slid = max(share - fade, 0.0) / (1 - fade)
         return list(self.posed(step, slid * slid * (3 - 2 * slid), min(share / fade, 1.0) if fade else 1.0).values())
 
-    def posed(self, step: Step, slid: float, opacity: float = 1.0) -> dict[int, Part]:
+    def posed(self, step: Step, slid: float, opacity: float = 1.0) -> dict[int, ShownPiece]:
         """The pieces in view, by index, with that share of the step's slide done and the new ones that opaque."""
         return {
             index: replace(
@@ -102,7 +102,7 @@ def plan(solution: Solution, stop: Event | None = None, *, positions: int = DEFA
     return Animation(pieces, _script(pieces, verdict.stages))
 
 
-def _script(pieces: Sequence[Part], stages: Sequence[Stage]) -> list[Step]:
+def _script(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> list[Step]:
     """Take the solution apart, noting each position, and read the notes backwards."""
     distances = _parting_distances(pieces, stages)
     offsets, shown = np.zeros((len(pieces), 3)), tuple(range(len(pieces)))
@@ -125,7 +125,7 @@ def _script(pieces: Sequence[Part], stages: Sequence[Stage]) -> list[Step]:
     return steps[::-1] or [Step(shown, (), np.zeros(3), shown, offsets, f"start with {_names(pieces, shown)}")]
 
 
-def _parting_distances(pieces: Sequence[Part], stages: Sequence[Stage]) -> dict[frozenset[int], float]:
+def _parting_distances(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> dict[frozenset[int], float]:
     """For each set that is split, how far the part that leaves must go, with the sign of its direction."""
     boxes = np.array([piece.bounds for piece in pieces])
     starts, swept = [], []
@@ -150,7 +150,7 @@ def _parting_distances(pieces: Sequence[Part], stages: Sequence[Stage]) -> dict[
     return distances
 
 
-def _instruction(pieces: Sequence[Part], move: Move, new: bool) -> str:
+def _instruction(pieces: Sequence[ShownPiece], move: Slide, new: bool) -> str:
     names, way = _names(pieces, move.moving), _WAYS[move.axis][move.distance < 0]
     if not move.parts:
         if len(move.moving) > max(3, len(move.still)):
@@ -160,7 +160,7 @@ def _instruction(pieces: Sequence[Part], move: Move, new: bool) -> str:
     return f"add {names if new else 'that part'} from {side}"
 
 
-def _names(pieces: Sequence[Part], indices: Sequence[int]) -> str:
+def _names(pieces: Sequence[ShownPiece], indices: Sequence[int]) -> str:
     copies = Counter(shortened(pieces[index].name, 24) for index in indices)
     *others, last = names = [name if count == 1 else f"{name} (×{count})" for name, count in sorted(copies.items())]
     if len(names) > 6:
@@ -168,7 +168,7 @@ def _names(pieces: Sequence[Part], indices: Sequence[int]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _all(move: Move) -> frozenset[int]:
+def _all(move: Slide) -> frozenset[int]:
     return frozenset(move.moving + move.still)
 
 

@@ -15,7 +15,7 @@ from polycube.geometry.lattices.base import Cell, Lattice, neighbours
 from polycube.viewer.model import stick_mesh as sticks
 from polycube.viewer.model.fonts import font_file, shortened
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part
+from polycube.viewer.model.parts import ShownPiece
 
 # For each way that a face can look, in the order of `neighbours`: its right, its up and its normal.
 _FRAMES = np.array(
@@ -44,7 +44,7 @@ class Stamp(NamedTuple):
     faces: np.ndarray  # indices into FACE_ROTATIONS
 
 
-def stamps(parts: Sequence[Part]) -> Iterator[Stamp]:
+def stamps(parts: Sequence[ShownPiece]) -> Iterator[Stamp]:
     """Each part's name once on every side, where other parts hide it least, and a dot on each coloured cell."""
     covered = {cell for part in parts if part.opacity == 1 for cell in part.cells}
     ways = _lettered_ways(parts)
@@ -115,13 +115,13 @@ def _facing_up(points: np.ndarray, triangles: np.ndarray) -> Mesh:
     return Mesh(points, np.where(backwards, triangles[:, ::-1], triangles), np.tile((0.0, 0, 1), (len(points), 1)))
 
 
-def _lettered_ways(parts: Sequence[Part]) -> Sequence[int]:
+def _lettered_ways(parts: Sequence[ShownPiece]) -> Sequence[int]:
     """Not the edges of a flat board, where letters would be seen as specks."""
     spans = np.ptp(np.concatenate([part.centres for part in parts]), axis=0) if parts else (0, 0, 0)
     return next(((2 * axis, 2 * axis + 1) for axis in (2, 1, 0) if spans[axis] == 0), range(6))
 
 
-def _open_faces(part: Part) -> list[tuple[int, int]]:
+def _open_faces(part: ShownPiece) -> list[tuple[int, int]]:
     """(index of the cell, way that it looks) for each face on the part's surface."""
     if part.lattice is Lattice.STICKS:
         return [(index, way) for index in range(len(part.cells)) for way in (4, 5)]
@@ -134,7 +134,7 @@ def _open_faces(part: Part) -> list[tuple[int, int]]:
     ]
 
 
-def _name_faces(part: Part, covered: set[Cell]) -> list[tuple[int, int]]:
+def _name_faces(part: ShownPiece, covered: set[Cell]) -> list[tuple[int, int]]:
     distances = np.linalg.norm(part.centres - part.centres.mean(axis=0), axis=1).round(6).tolist()
     heights = (part.centres @ _NORMALS.T).tolist()
     best: dict[int, tuple[bool, float, float, int]] = {}
@@ -145,7 +145,7 @@ def _name_faces(part: Part, covered: set[Cell]) -> list[tuple[int, int]]:
     return [(rank[-1], way) for way, rank in best.items()]
 
 
-def _on_faces(part: Part, faces: list[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
+def _on_faces(part: ShownPiece, faces: list[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
     cells, ways = np.array(faces).T
     lift = sticks.HEIGHT / 2 if part.lattice is Lattice.STICKS else 0.5
     return part.centres[cells] + _NORMALS[ways] * (lift - 0.004), ways

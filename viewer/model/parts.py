@@ -21,7 +21,7 @@ Vector = tuple[float, float, float]
 _LOOK = {Lattice.CUBES: (0.012, 0.075), Lattice.STICKS: (0.01, 0.035)}
 
 
-class Shape(NamedTuple):
+class Solid(NamedTuple):
     """Cells at the origin, in the one orientation that stands for all of them."""
 
     cells: tuple[Cell, ...]
@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Part:
+class ShownPiece:
     """A piece to draw, displaced from its cells by `offset`."""
 
     name: str
@@ -54,7 +54,7 @@ class Part:
         half = cell_reach(self.cells, self.lattice)
         return np.array([(self.centres - half).min(axis=0), (self.centres + half).max(axis=0)]) + self.offset
 
-    def pose(self) -> tuple[Shape, np.ndarray, np.ndarray]:
+    def pose(self) -> tuple[Solid, np.ndarray, np.ndarray]:
         """Its shape, and the rotation and then the shift that bring the shape's solid here."""
         x, y, z = corner(self.cells, self.lattice)
         gaps = tuple((i - x, j - y) for i, j in self.gaps)
@@ -66,12 +66,12 @@ class Part:
         return solid(shape, finish).turned(rotation).moved(shift)
 
 
-def parts_of(solution: Solution) -> list[Part]:
+def parts_of(solution: Solution) -> list[ShownPiece]:
     """A part for each placement, in their order. The solution may be unfinished."""
     puzzle = solution.puzzle
     lettered = len(puzzle.pieces) > 1 or len(puzzle.pieces[0].name) < 3  # "domino" on every piece is only clutter
     return [
-        Part(
+        ShownPiece(
             name,
             cells,
             colour,
@@ -86,7 +86,7 @@ def parts_of(solution: Solution) -> list[Part]:
     ]
 
 
-def exploded(parts: Sequence[Part], amount: float) -> list[Part]:
+def exploded(parts: Sequence[ShownPiece], amount: float) -> list[ShownPiece]:
     """Each part moved away from the middle, by `amount` times its distance from there."""
     if not parts:
         return []
@@ -95,12 +95,12 @@ def exploded(parts: Sequence[Part], amount: float) -> list[Part]:
     return [replace(part, offset=tuple(offset.tolist())) for part, offset in zip(parts, offsets, strict=True)]
 
 
-def with_letters(parts: Sequence[Part], lettered: bool) -> list[Part]:
+def with_letters(parts: Sequence[ShownPiece], lettered: bool) -> list[ShownPiece]:
     """As they are or, if not `lettered`, with nothing printed on them."""
     return list(parts) if lettered else [replace(part, lettered=False, marks=()) for part in parts]
 
 
-def bounds_of(parts: Sequence[Part]) -> np.ndarray:
+def bounds_of(parts: Sequence[ShownPiece]) -> np.ndarray:
     corners = np.concatenate([part.bounds for part in parts])
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
@@ -119,7 +119,7 @@ def cell_reach(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
 
 
 @lru_cache(maxsize=2048)
-def solid(shape: Shape, finish: tuple[float, float] | None = None) -> Mesh:
+def solid(shape: Solid, finish: tuple[float, float] | None = None) -> Mesh:
     """The shape's mesh. `finish` is the inset and the bevel, in cubes."""
     inset, bevel = finish or _LOOK[shape.lattice]
     if shape.lattice is Lattice.STICKS:
@@ -128,7 +128,7 @@ def solid(shape: Shape, finish: tuple[float, float] | None = None) -> Mesh:
 
 
 @lru_cache(maxsize=8192)
-def _pose(cells: tuple[Cell, ...], gaps: tuple[Point, ...], lattice: Lattice) -> tuple[Shape, np.ndarray, np.ndarray]:
+def _pose(cells: tuple[Cell, ...], gaps: tuple[Point, ...], lattice: Lattice) -> tuple[Solid, np.ndarray, np.ndarray]:
     # Only proper rotations, so that a chiral piece is never mirrored. Sticks turn over but stay in their plane.
     choices = []
     for matrix in ROTATIONS:
@@ -140,4 +140,4 @@ def _pose(cells: tuple[Cell, ...], gaps: tuple[Point, ...], lattice: Lattice) ->
     least, least_gaps, matrix = min(choices)
     rotation = np.array(matrix, float).T
     shift = cell_centres(cells, lattice).min(axis=0) - (cell_centres(least, lattice) @ rotation.T).min(axis=0)
-    return Shape(least, least_gaps, lattice), rotation, shift
+    return Solid(least, least_gaps, lattice), rotation, shift

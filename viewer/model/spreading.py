@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from polycube.viewer.model.parts import Part, bounds_of, cell_reach, exploded
+from polycube.viewer.model.parts import ShownPiece, bounds_of, cell_reach, exploded
 
 _AMOUNTS = np.arange(1.0, 2.5, 0.1)
 _AIR = 0.02  # the least distance between pieces, in cubes
 
 
-def spread(parts: Sequence[Part]) -> list[Part]:
+def spread(parts: Sequence[ShownPiece]) -> list[ShownPiece]:
     """Exploded just far enough or, if pieces are wound through each other, set side by side."""
     for amount in _AMOUNTS:
         if not collide(moved := exploded(parts, float(amount))):
@@ -23,7 +23,7 @@ def spread(parts: Sequence[Part]) -> list[Part]:
     return [shifted(part, place - part.bounds[0]) for part, place in zip(parts, places, strict=True)]
 
 
-def beside(first: Sequence[Part], second: Sequence[Part], direction: np.ndarray) -> list[Part]:
+def beside(first: Sequence[ShownPiece], second: Sequence[ShownPiece], direction: np.ndarray) -> list[ShownPiece]:
     """Both groups on one floor, the second further along a level `direction`."""
     boxes = bounds_of(first), bounds_of(second)
     reach = sum(np.abs(np.ptp(box, axis=0) * direction).sum() / 2 for box in boxes)
@@ -32,11 +32,11 @@ def beside(first: Sequence[Part], second: Sequence[Part], direction: np.ndarray)
     return [*first, *(shifted(part, offset) for part in second)]
 
 
-def shifted(part: Part, by: np.ndarray) -> Part:
+def shifted(part: ShownPiece, by: np.ndarray) -> ShownPiece:
     return replace(part, offset=tuple((by + part.offset).tolist()))
 
 
-def collide(parts: Sequence[Part]) -> bool:
+def collide(parts: Sequence[ShownPiece]) -> bool:
     boxes = np.array([part.bounds for part in parts]).reshape(-1, 2, 3)
     for index, part in enumerate(parts):
         low, high = boxes[index]

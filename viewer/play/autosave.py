@@ -18,7 +18,7 @@ Work = TypeVar("Work")
 
 
 @dataclass
-class Keeper(Generic[Work]):
+class Autosave(Generic[Work]):
     """With no `path`, a new file is named at the first change, so that merely looking leaves none behind."""
 
     write: Callable[[Path, Work], object]
@@ -46,9 +46,9 @@ class Keeper(Generic[Work]):
         return f"Not saved. {failure}"
 
 
-def position_keeper(name: str, path: Path | None = None) -> Keeper[Position]:
-    return Keeper(write_position, "cube play", name, ".play.json", path)
+def position_keeper(name: str, path: Path | None = None) -> Autosave[Position]:
+    return Autosave(write_position, "cube play", name, ".play.json", path)
 
 
-def design_keeper(name: str, path: Path | None = None) -> Keeper[Puzzle]:
-    return Keeper(write_design, "cube play --design", name, ".toml", path)
+def design_keeper(name: str, path: Path | None = None) -> Autosave[Puzzle]:
+    return Autosave(write_design, "cube play --design", name, ".toml", path)

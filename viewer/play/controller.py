@@ -12,7 +12,7 @@ from polycube.geometry.lattices.base import Cell
 from polycube.viewer.play import aiming, tray
 from polycube.viewer.play.layer_map import LayerMap
 from polycube.viewer.play.scene import Activity, Key, peeled
-from polycube.viewer.play.scene_view import Setting
+from polycube.viewer.play.scene_view import SceneView
 from polycube.viewer.play.tray import TrayCard
 from polycube.viewer.render.camera import FACING, OBLIQUE
 from polycube.viewer.ui.events import Event
@@ -32,20 +32,20 @@ def run(activity: Activity, title: str) -> None:
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
-        Desk(activity, Window(title)).window.run()
+        Controller(activity, Window(title)).window.run()
     finally:
         sys.setswitchinterval(usual)
         activity.close()
 
 
-class Desk:
+class Controller:
     def __init__(self, activity: Activity, window: Window) -> None:
         self.activity, self.window = activity, window
         self.camera, self.overlay = window.stage.camera, window.overlay
         self.scene = activity.scene()
         self.tray: TrayCard | None = None
         self.layer_map: LayerMap | None = None
-        self._setting = Setting(window.stage)
+        self._setting = SceneView(window.stage)
         self._visited = {activity}
         self._framed: object = None
         self._facing: object = "nothing yet"

@@ -8,8 +8,8 @@ from PIL import Image
 
 from polycube.formats.text.palette import ink, tint
 from polycube.geometry.lattices.base import Cell
-from polycube.viewer.model.parts import Part
-from polycube.viewer.play.scene import Ground, Outline, Scene
+from polycube.viewer.model.parts import ShownPiece
+from polycube.viewer.play.scene import Ground, Highlight, Scene
 from polycube.viewer.play.scene_view import floor_colours
 from polycube.viewer.ui.widgets import ACCENT, FAINT, LINE, PAPER, Canvas
 
@@ -70,7 +70,7 @@ class LayerMap:
         for cell, colour in floor_colours(self.ground).items():
             canvas.box(*self.corner_of(cell), self.cell_size + 1, self.cell_size + 1, 0, colour, LINE)
 
-    def _draw_parts(self, canvas: Canvas, parts: Sequence[Part]) -> None:
+    def _draw_parts(self, canvas: Canvas, parts: Sequence[ShownPiece]) -> None:
         size = self.cell_size
         for part in parts:
             colour, own = tint(part.colour, 0.45 * (part.opacity < 1)), self.ground.cells.intersection(part.cells)
@@ -81,7 +81,7 @@ class LayerMap:
                 if size >= 16 and len(part.name) <= 2:
                     canvas.text(left + size / 2 + 0.5, top + size / 2 + 0.5, part.name, 10, ink(colour), True, "mm")
 
-    def _draw_aim(self, canvas: Canvas, aim: tuple[Part | None, Sequence[Outline]]) -> None:
+    def _draw_aim(self, canvas: Canvas, aim: tuple[ShownPiece | None, Sequence[Highlight]]) -> None:
         ghost, outlines = aim
         self._draw_parts(canvas, [ghost] if ghost else [])
         for cells, colour in outlines:

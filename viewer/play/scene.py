@@ -12,8 +12,8 @@ from polycube.geometry.lattices.base import Cell, Lattice, ends
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.viewer.model.parts import Part, parts_of
-from polycube.viewer.ui.background import Errands
+from polycube.viewer.model.parts import ShownPiece, parts_of
+from polycube.viewer.ui.background import Background
 
 GOOD, BAD, CHOSEN, FIELD = "#12a150", "#e5243b", "#1f6feb", "#b5e3a6"
 
@@ -77,7 +77,7 @@ class Ground:
         )
 
 
-class Outline(NamedTuple):
+class Highlight(NamedTuple):
     cells: tuple[Cell, ...]
     colour: str
 
@@ -94,11 +94,11 @@ class Scene:
     status: str  # how things stand
     tip: str  # what to do next
     ground: Ground
-    parts: Sequence[Part]
+    parts: Sequence[ShownPiece]
     keys: Mapping[str, Sequence[Key]]  # under headings
     tray: Tray
-    ghost: Part | None = None
-    outlines: Sequence[Outline] = ()
+    ghost: ShownPiece | None = None
+    outlines: Sequence[Highlight] = ()
     shading: Mapping[Cell, str] = field(default_factory=dict)  # empty cells to tint
     tiles: Mapping[Cell, str] = field(default_factory=dict)  # the cells of a board being drawn, and their colours
     layer: int | None = None  # nothing above it is shown
@@ -112,7 +112,7 @@ class Activity:
         self.cursor: Cell | None = None
         self.notice = ""  # takes the place of the tip until the next command
         self.successor: Activity = self  # the activity that the window should go on with
-        self.errands = Errands(self.tell)
+        self.errands = Background(self.tell)
 
     def tell(self, notice: str) -> None:
         self.notice = notice
@@ -168,11 +168,11 @@ class _InOrderPlayed(Solution):
         """Left unsorted, so that a new piece never changes the tints of the copies already down."""
 
 
-def parts_in_order(puzzle: Puzzle, placements: Sequence[Placement]) -> list[Part]:
+def parts_in_order(puzzle: Puzzle, placements: Sequence[Placement]) -> list[ShownPiece]:
     return parts_of(_InOrderPlayed(puzzle, tuple(placements)))
 
 
-def peeled(parts: Iterable[Part], layer: int | None) -> list[Part]:
+def peeled(parts: Iterable[ShownPiece], layer: int | None) -> list[ShownPiece]:
     """The parts without their cells above a layer."""
     if layer is None:
         return list(parts)

@@ -12,7 +12,7 @@ from polycube.formats.text.palette import tint
 from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.viewer.model import stick_mesh as sticks
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part
+from polycube.viewer.model.parts import ShownPiece
 from polycube.viewer.play import board_meshes as furniture
 from polycube.viewer.play.aiming import DOT_RADIUS, FLAT_FLOOR, dotted
 from polycube.viewer.play.scene import Ground, Scene, peeled
@@ -24,7 +24,7 @@ _MOST_DOTS = 1500
 _FAR_SIDES = {0: 1, 1: 2, 2: 5, None: 5}  # of a flat board as it is first seen, in the order of `neighbours`
 
 
-class Setting:
+class SceneView:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         stage.shadows = False
@@ -49,7 +49,7 @@ class Setting:
                 self._want(_DOT, furniture.dots, empty, DOT_RADIUS, lit=True)
         in_front = [self._want_outline(cells, colour, ground) for cells, colour in scene.outlines]
         if scene.ghost and ground.normal is None:  # so that it can be seen deep inside a box
-            in_front.insert(0, self._want(scene.ghost.colour, Part.mesh, scene.ghost, lit=True, opacity=0.45))
+            in_front.insert(0, self._want(scene.ghost.colour, ShownPiece.mesh, scene.ghost, lit=True, opacity=0.45))
         self._settle()
         self._in_front = [self._standing[key] for key in in_front]
         self.follow_camera()
@@ -137,7 +137,7 @@ def _by_colour(colours: Mapping[Cell, str]) -> dict[str, tuple[Cell, ...]]:
 
 def _tiles(cells: tuple[Cell, ...], lattice: Lattice) -> Mesh:
     """Each cell as a body of its own. Sticks must all point the same way."""
-    return furniture.repeated(Part("", cells[:1], FLOOR, lattice).mesh(), np.subtract(cells, cells[0]))
+    return furniture.repeated(ShownPiece("", cells[:1], FLOOR, lattice).mesh(), np.subtract(cells, cells[0]))
 
 
 def _grid(cells: tuple[Cell, ...]) -> Mesh:

@@ -12,7 +12,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkGlyph3DMapper, vtkPolyDataM
 from polycube.formats.text.palette import rgb, tint
 from polycube.viewer.model.face_labels import Stamp, stamps
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part, Shape, solid
+from polycube.viewer.model.parts import ShownPiece, Solid, solid
 from polycube.viewer.render.shading import floor_shadow
 
 _MOST_KEPT = 2048
@@ -69,10 +69,10 @@ class Bodies:
 
     def __init__(self, renderer: Any) -> None:
         self._renderer = renderer
-        self._mappers: dict[Shape, Any] = {}
+        self._mappers: dict[Solid, Any] = {}
         self.actors: list[Any] = []
 
-    def show(self, parts: Sequence[Part]) -> None:
+    def show(self, parts: Sequence[ShownPiece]) -> None:
         if len(self._mappers) > _MOST_KEPT + len(parts):
             self._mappers.clear()
         self.actors += [new_actor(self._renderer) for _ in range(len(parts) - len(self.actors))]
@@ -99,7 +99,7 @@ class Letters:
         self._stamps: list[Stamp] = []
         self._stamped: list[object] = []
 
-    def show(self, parts: Sequence[Part]) -> None:
+    def show(self, parts: Sequence[ShownPiece]) -> None:
         looks: list[object] = [(p.name, p.cells, p.colour, p.opacity, p.lettered, p.marks) for p in parts]
         if looks != self._stamped:
             self._stamps, self._stamped = list(stamps(parts)), looks
@@ -148,7 +148,7 @@ class Shadow:
         self._actor.ForceTranslucentOn()
         self._actor.VisibilityOff()
 
-    def show(self, parts: Sequence[Part]) -> None:
+    def show(self, parts: Sequence[ShownPiece]) -> None:
         solid_parts = [part for part in parts if part.opacity == 1]
         self._actor.SetVisibility(bool(solid_parts))
         if solid_parts:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from polycube.viewer.model.parts import Part, bounds_of, cell_reach
+from polycube.viewer.model.parts import ShownPiece, bounds_of, cell_reach
 
 _SHADOW_PIXELS = 192
 _SHADOW_COLOUR = (32, 42, 66)
 
 
-def floor_shadow(parts: Sequence[Part]) -> tuple[Image.Image, np.ndarray]:
+def floor_shadow(parts: Sequence[ShownPiece]) -> tuple[Image.Image, np.ndarray]:
     """The shadow beneath the parts, with y up, and the least and greatest corner of the floor that it covers."""
     low, high = bounds_of(parts)
     blur = min(0.12 + 0.12 * (high - low)[2], 0.7)

@@ -14,7 +14,7 @@ from vtkmodules.vtkRenderingCore import vtkCellPicker
 from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Cell
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part
+from polycube.viewer.model.parts import ShownPiece
 from polycube.viewer.render.actors import Bodies, Letters, Shadow, mapper_for, new_actor, paint
 from polycube.viewer.render.camera import OBLIQUE, Camera, opening_angles
 from polycube.viewer.render.shading import occlusion
@@ -47,7 +47,7 @@ class Stage:
         light(self.plotter)
         self.renderer.SetDitherGradient(on_screen)  # its noise would double the size of a saved picture
         self.camera = Camera(self.renderer)
-        self.parts: list[Part] = []
+        self.parts: list[ShownPiece] = []
         self.shadows = True
         self.changes = 0  # goes up whenever the scene is changed
         self._shadow, self._bodies, self._letters = Shadow(self.renderer), Bodies(self.renderer), Letters(self.renderer)
@@ -67,7 +67,7 @@ class Stage:
         width, height = self.render_window.GetSize()
         return width, height
 
-    def show(self, parts: Sequence[Part]) -> None:
+    def show(self, parts: Sequence[ShownPiece]) -> None:
         """Draw these parts instead of the last ones. Those that are see-through cannot be picked."""
         self.parts = list(parts)
         self._bodies.show(self.parts)
@@ -92,9 +92,9 @@ class Stage:
         """Look straight at a flat board, and at anything else from above one corner."""
         self.camera.azimuth, self.camera.elevation = OBLIQUE if board is None else opening_angles(board)
 
-    def frame(self, subject: Sequence[Part] | np.ndarray, fill: float = 0.86, turning: bool = False) -> None:
+    def frame(self, subject: Sequence[ShownPiece] | np.ndarray, fill: float = 0.86, turning: bool = False) -> None:
         """Fit the camera to some parts, or to a box given by its least and greatest corner."""
-        boxes = [part.bounds for part in subject if isinstance(part, Part)] or [np.asarray(subject)]
+        boxes = [part.bounds for part in subject if isinstance(part, ShownPiece)] or [np.asarray(subject)]
         if len(subject):
             self.camera.fit([corner for box in boxes for corner in product(*box.T)], fill, turning)
 

@@ -12,19 +12,19 @@ Answer = TypeVar("Answer")
 _PARTING_SECONDS = 1.0
 
 
-class _Errand(NamedTuple):
+class _BackgroundJob(NamedTuple):
     thread: Thread
     stop: Event
     answer: Future[Any]
     then: Callable[[Any], object]
 
 
-class Errands:
+class Background:
     """Each errand has a name. Starting one cancels the last of that name, and runs after it has stopped."""
 
     def __init__(self, on_failure: Callable[[str], object]) -> None:
         self._on_failure = on_failure
-        self._latest: dict[str, _Errand] = {}
+        self._latest: dict[str, _BackgroundJob] = {}
 
     def start(self, name: str, work: Callable[[Event], Answer], then: Callable[[Answer], object]) -> None:
         self.cancel(name)
@@ -40,7 +40,7 @@ class Errands:
                 answer.set_exception(error)
 
         thread = Thread(target=run, args=(before and before.thread,), daemon=True)
-        self._latest[name] = _Errand(thread, stop, answer, then)
+        self._latest[name] = _BackgroundJob(thread, stop, answer, then)
         thread.start()
 
     def busy(self, name: str) -> bool:

@@ -8,7 +8,7 @@ from polycube.cli import choosing, options
 from polycube.cli.console import err, out
 from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.geometry.symmetry import Sameness
-from polycube.viewer.export.settings import Layout, Settings, parse_bed, parse_numbers, parse_pixels
+from polycube.viewer.export.settings import ExportSettings, Layout, parse_bed, parse_numbers, parse_pixels
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -66,11 +66,11 @@ def command(
 ) -> None:
     """Write a model to print, a picture, a web page or a puzzle file."""
     from polycube.files import check_not_source
-    from polycube.tasks.selection import Filter
+    from polycube.tasks.selection import Selection
     from polycube.viewer.export.writing import export
 
     check_not_source(output, name)
-    settings = Settings(
+    settings = ExportSettings(
         layout,
         cube_size,
         clearance,
@@ -83,7 +83,7 @@ def command(
         positions=position_limit,
     )
     numbers = None if solution is None else parse_numbers(solution)
-    wanted = Filter(category, buildable, sort is options.Order.LEVEL, position_limit)
+    wanted = Selection(category, buildable, sort is options.Order.LEVEL, position_limit)
     changes = {"pieces": pieces, "without": without, "no_flip": no_flip, "allow_holes": allow_holes}
     source = choosing.open_source(name, saved, problem, symmetry, threads, **changes)
     with choosing.failing_without_solution(), err.status("Working...") if err.is_terminal else nullcontext():

@@ -35,10 +35,10 @@ def command(
 
     check_early()
 
-    from polycube.tasks.selection import Filter
+    from polycube.tasks.selection import Selection
     from polycube.viewer.browse.browser import browse
 
-    wanted = Filter(category, buildable, sort is options.Order.LEVEL, position_limit)
+    wanted = Selection(category, buildable, sort is options.Order.LEVEL, position_limit)
     with choosing.failing_without_solution():
         if not browse(source, start=solution, wanted=wanted, assemble=assembly):
             say("The window was closed before the search found a solution to show.")

@@ -1,4 +1,4 @@
-"""What all engines share: the desk that a kernel reports on, and turning its report into jobs.
+"""What all engines share: the report that a kernel writes, and turning it into jobs.
 
 A kernel searches one job until its node budget is spent. It then writes a frame for each level of its stack,
 deepest first: the item it branched on, whether options can share that item, whether any branch is untried, and
@@ -21,14 +21,14 @@ FRAME_HEADER = 4
 _LISTED_OPTIONS = 1 << 19  # bounds the solutions held by one run
 
 
-class Desk(NamedTuple):
+class Report(NamedTuple):
     meter: np.ndarray
     path: np.ndarray  # the options chosen so far
     rows: np.ndarray  # solutions, padded with -1
     frames: np.ndarray
 
 
-class Progress(NamedTuple):
+class EngineRun(NamedTuple):
     """What a run did, and the jobs that finish it, in order."""
 
     solutions: int
@@ -62,7 +62,7 @@ class Engine(ABC):
     def __init__(self, problem: ExactCover) -> None:
         self.problem = problem
         width = problem.depth + 1
-        self.desk = Desk(
+        self.report = Report(
             np.zeros(7, np.int64),
             np.zeros(width, np.int32),
             np.empty((max(_LISTED_OPTIONS // width, 1), width), np.int32),
@@ -78,9 +78,9 @@ class Engine(ABC):
     def search(self, job: Job) -> None:
         """Call the kernel."""
 
-    def run(self, jobs: list[Job], budget: int, listing: bool) -> Progress:
+    def run(self, jobs: list[Job], budget: int, listing: bool) -> EngineRun:
         """Search the jobs in order, for about `budget` nodes."""
-        meter = self.desk.meter
+        meter = self.report.meter
         meter[:] = 0
         meter[BUDGET], meter[LISTING] = budget, listing
         left: list[Job] = []
@@ -91,10 +91,10 @@ class Engine(ABC):
                 left = self._handed_back(job) + jobs[index + 1 :]
                 break
         nodes = int(meter[NODES])
-        return Progress(int(meter[SOLUTIONS]), nodes, self.desk.rows[: meter[ROWS]].copy(), left, nodes)
+        return EngineRun(int(meter[SOLUTIONS]), nodes, self.report.rows[: meter[ROWS]].copy(), left, nodes)
 
     def peek(self, job: Job) -> Branches:
-        meter, frames = self.desk.meter, self.desk.frames
+        meter, frames = self.report.meter, self.report.frames
         meter[:] = 0
         meter[BUDGET] = PEEK
         self.search(job)
@@ -103,7 +103,7 @@ class Engine(ABC):
 
     def exhaust(self, job: Job, budget: int) -> tuple[int, int] | None:
         """The nodes and solutions of a job's whole tree, if it has no more nodes than the budget."""
-        meter = self.desk.meter
+        meter = self.report.meter
         meter[:] = 0
         meter[BUDGET] = budget
         self.search(job)
@@ -111,7 +111,7 @@ class Engine(ABC):
         return None if unfinished else (nodes, solutions)
 
     def _handed_back(self, job: Job) -> list[Job]:
-        data = self.desk.frames[: self.desk.meter[FRAMES]].copy()
+        data = self.report.frames[: self.report.meter[FRAMES]].copy()
         frames, at = [], 0
         while at < len(data):
             item, shared, more, count = data[at : at + FRAME_HEADER].tolist()
@@ -129,29 +129,29 @@ class Engine(ABC):
 
 
 @helper
-def record(desk: Desk, length: int) -> None:
+def record(report: Report, length: int) -> None:
     """Count the first `length` options of the path as a solution. A full list of them ends the budget."""
-    meter, rows = desk.meter, desk.rows
+    meter, rows = report.meter, report.rows
     meter[SOLUTIONS] += 1
     if meter[LISTING]:
         row = meter[ROWS]
         for index in range(rows.shape[1]):
-            rows[row, index] = desk.path[index] if index < length else -1
+            rows[row, index] = report.path[index] if index < length else -1
         meter[ROWS] = row + 1
         if row + 1 == rows.shape[0]:
             meter[BUDGET] = 0
 
 
 @helper
-def open_frame(desk: Desk, item: int, shared: bool, more: bool, tried: int) -> int:
-    """Start a frame, and return where in `desk.frames` its options go."""
-    at = desk.meter[FRAMES]
-    desk.frames[at], desk.frames[at + 1], desk.frames[at + 2], desk.frames[at + 3] = item, shared, more, tried
-    desk.meter[FRAMES] = at + FRAME_HEADER + tried
+def open_frame(report: Report, item: int, shared: bool, more: bool, tried: int) -> int:
+    """Start a frame, and return where in `report.frames` its options go."""
+    at = report.meter[FRAMES]
+    report.frames[at], report.frames[at + 1], report.frames[at + 2], report.frames[at + 3] = item, shared, more, tried
+    report.meter[FRAMES] = at + FRAME_HEADER + tried
     return at + FRAME_HEADER
 
 
 @helper
-def close_frame(desk: Desk, at: int, tried: int) -> None:
+def close_frame(report: Report, at: int, tried: int) -> None:
     """Set the length of a frame that was opened empty."""
-    desk.frames[at - 1], desk.meter[FRAMES] = tried, at + tried
+    report.frames[at - 1], report.meter[FRAMES] = tried, at + tried

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Desk, Engine, open_frame, record
+from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Engine, Report, open_frame, record
 from polycube.cover.jobs import CHOOSE, EXTEND, Job
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
 from polycube.jit.compile import helper, kernel, signed
@@ -44,7 +44,7 @@ class DancingLinks(Engine):
         return None
 
     def search(self, job: Job) -> None:
-        _search(self.links, self.desk, *job)
+        _search(self.links, self.report, *job)
 
 
 def _link(problem: ExactCover) -> Links:
@@ -166,7 +166,7 @@ def _next_branch(links: Links, item: int, top: int) -> int:
 
 
 @helper
-def _set_up(links: Links, desk: Desk, forced: np.ndarray, excluded: np.ndarray) -> int:
+def _set_up(links: Links, report: Report, forced: np.ndarray, excluded: np.ndarray) -> int:
     top = signed(0)
     for options in (forced, excluded):
         for option in options:
@@ -176,15 +176,15 @@ def _set_up(links: Links, desk: Desk, forced: np.ndarray, excluded: np.ndarray) 
         if links.items[item, ROOM] == 0:
             top = _cover(links, item, signed(0), top)
     for index, option in enumerate(forced):
-        desk.path[index] = option
+        report.path[index] = option
         top = _choose(links, signed(option), top)
     return top
 
 
 @kernel
-def _search(links: Links, desk: Desk, forced: np.ndarray, excluded: np.ndarray, first_item: int) -> None:
-    meter, levels, path = desk.meter, links.levels, desk.path
-    top = _set_up(links, desk, forced, excluded)
+def _search(links: Links, report: Report, forced: np.ndarray, excluded: np.ndarray, first_item: int) -> None:
+    meter, levels, path = report.meter, links.levels, report.path
+    top = _set_up(links, report, forced, excluded)
     meter[WORK] = len(links.linked) - top
     root = depth = len(forced)
     tried = 0
@@ -195,7 +195,7 @@ def _search(links: Links, desk: Desk, forced: np.ndarray, excluded: np.ndarray, 
             level[BRANCH] = first_item if depth == root and first_item != CHOOSE else _tightest(links.items)
             level[ENTRY], level[TRIED] = top, tried
             if level[BRANCH] == EXTEND and (depth > root or first_item == CHOOSE):
-                record(desk, depth)
+                record(report, depth)
         else:
             top = _relink(links, top, level[CHOICE])
             _take_back(links, signed(path[depth]))
@@ -216,9 +216,9 @@ def _search(links: Links, desk: Desk, forced: np.ndarray, excluded: np.ndarray, 
             continue
         if stopping:
             count = tried - level[TRIED]
-            at = open_frame(desk, item, item == EXTEND or links.items[item, ROOM] > 1, option >= 0, count)
+            at = open_frame(report, item, item == EXTEND or links.items[item, ROOM] > 1, option >= 0, count)
             for index in range(count):
-                desk.frames[at + index] = links.tried[level[TRIED] + index]
+                report.frames[at + index] = links.tried[level[TRIED] + index]
         top, tried, depth = _relink(links, top, level[ENTRY]), level[TRIED], depth - 1
     _relink(links, top, signed(0))
     for index in range(root - 1, -1, -1):

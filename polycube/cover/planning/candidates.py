@@ -25,7 +25,7 @@ _CONTENDS = 3.0  # times the leader's time
 _SHARE_FOR_PROBES, _MOST_PROBE_SECONDS = 0.1, 0.6
 
 
-class Promise(IntEnum):
+class Prospect(IntEnum):
     """A sweep usually wins across a narrow flat board, and the filter engine elsewhere."""
 
     NARROW_SWEEP = 0
@@ -58,7 +58,7 @@ class Candidate:
             problem,
             lambda _: engine,
             scale=scale,
-            doubt=_DOUBT if promise(recipe, formulation) is Promise.WIDE_SWEEP else 1.0,
+            doubt=_DOUBT if promise(recipe, formulation) is Prospect.WIDE_SWEEP else 1.0,
         ).probe()
 
     @classmethod
@@ -115,13 +115,13 @@ def recipes(formulations: Sequence[Formulation], engine: str) -> list[Recipe]:
     raise PuzzleError(f"The {engine} engine cannot take this problem: {objection}. Use --engine auto or dlx.")
 
 
-def promise(recipe: Recipe, formulation: Formulation) -> Promise:
+def promise(recipe: Recipe, formulation: Formulation) -> Prospect:
     if recipe.engine != "sweep":
-        return Promise.GENERAL
+        return Prospect.GENERAL
     problem = formulation.problem
     span = problem.spans(formulation.orders[recipe.order] if recipe.order >= 0 else None)[1]
     narrow = span.sum() <= min(_NARROW, _NARROW_SHARE * problem.line) * problem.options
-    return Promise.NARROW_SWEEP if narrow and len(span) <= _FLAT * problem.line else Promise.WIDE_SWEEP
+    return Prospect.NARROW_SWEEP if narrow and len(span) <= _FLAT * problem.line else Prospect.WIDE_SWEEP
 
 
 def _sweep_orders(formulation: Formulation, insist: bool) -> tuple[list[int], str | None]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 ENGINES = {
     "dlx": "dlx.DancingLinks",
-    "filter": "filter.engine.Filter",
+    "filter": "filter.engine.FilterEngine",
     "sweep": "sweep.engine.Sweep",
     "memo": "sweep.memo.Memo",
 }

@@ -7,7 +7,7 @@ numbers the solutions alike. The effort grows with the predicted length of the s
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polycube.cover.planning.candidates import Candidate, Promise, promise, race, recipes
+from polycube.cover.planning.candidates import Candidate, Prospect, promise, race, recipes
 from polycube.cover.planning.estimate import Estimate
 from polycube.cover.planning.memo_trial import memo_seconds
 from polycube.cover.planning.plan import ENGINES, Formulation, Plan, Recipe, engine_class, follow, improvise
@@ -29,12 +29,12 @@ _MOST_SPLITS = 40
 _DEEPEST_SPLIT = 3  # each split leaves a fraction of the search, which soon costs less to sift than to split again
 
 
-class Choice(NamedTuple):
+class PlanChoice(NamedTuple):
     plan: Plan
     estimate: Estimate  # of the listed parts, searched with no memo
 
 
-def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool) -> Choice:
+def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool) -> PlanChoice:
     """`counting` allows a plan that counts without listing. It changes neither the solutions' order nor the engine."""
     if engine != "auto" and engine not in ENGINES:
         raise PuzzleError(f"There is no engine {engine!r}. Choose auto, {', '.join(ENGINES)}.")
@@ -55,14 +55,14 @@ def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool
     worth_a_trial = best.size.seconds > _WORTH_REMEMBERING and (sweep is best or not endless)
     if sweep is not None and (engine == "memo" or (engine == "auto" and worth_a_trial)):
         plan = _plan(sweep.recipe._replace(engine="memo"), formulations)
-        narrow = promise(sweep.recipe, formulations[sweep.recipe.formulation]) is Promise.NARROW_SWEEP
+        narrow = promise(sweep.recipe, formulations[sweep.recipe.formulation]) is Prospect.NARROW_SWEEP
         # A short trial understates what a memo gains over a long search, and across a narrow board that is plenty.
         safe_bet = best.size.seconds > _WORTH_PRUNING and (
             sweep is best or (narrow and sweep.seconds < 30 * best.seconds)
         )
         if engine == "memo" or safe_bet or _memo_wins(plan, sweep, best):
-            return Choice(_with_burnside(plan, formulations) if counting else plan, sweep.size)
-    return Choice(_plan(best.recipe, formulations), best.size)
+            return PlanChoice(_with_burnside(plan, formulations) if counting else plan, sweep.size)
+    return PlanChoice(_plan(best.recipe, formulations), best.size)
 
 
 def _repeats_pieces(problem: ExactCover) -> bool:
@@ -76,7 +76,7 @@ def _first_round(ways: list[Recipe], formulations: Sequence[Formulation]) -> lis
     if field[0].seconds < _QUICK_ENOUGH and field[0].problem.depth <= 2 * _DEEP:
         return field
     if field[0].seconds < _WORTH_WIDE_SWEEPS:
-        others = [one for one in others if promise(one, formulations[one.formulation]) is not Promise.WIDE_SWEEP]
+        others = [one for one in others if promise(one, formulations[one.formulation]) is not Prospect.WIDE_SWEEP]
     return race(field + [Candidate.unsplit(recipe, formulations[recipe.formulation]) for recipe in others])
 
 

@@ -16,8 +16,8 @@ from typing import Any
 
 from polycube import notices
 from polycube.cover.planning.plan import Plan
-from polycube.cover.running.schedule import Crew
-from polycube.cover.running.worker import Outcome, Task, Worker
+from polycube.cover.running.schedule import Pool
+from polycube.cover.running.worker import Task, TaskResult, Worker
 from polycube.errors import PuzzleError
 
 _CONNECT_SECONDS = 5
@@ -34,7 +34,7 @@ def code_version() -> str:
 
 
 @contextmanager
-def cluster_crew(plan: Plan, memory: int, address: str) -> Iterator[Crew]:
+def cluster_crew(plan: Plan, memory: int, address: str) -> Iterator[Pool]:
     with _connect(address) as client:
         import dask
 
@@ -44,8 +44,8 @@ def cluster_crew(plan: Plan, memory: int, address: str) -> Iterator[Crew]:
         (shared,) = client.compute([dask.delayed(packed, name=f"polycube-plan-{key}", traverse=False)])
         run, census = _remote_function(), _Census(client, address)
 
-        def submit(task: Task) -> Future[Outcome]:
-            future: Future[Outcome] = Future()
+        def submit(task: Task) -> Future[TaskResult]:
+            future: Future[TaskResult] = Future()
 
             def deliver(remote: Any) -> None:
                 try:
@@ -63,10 +63,10 @@ def cluster_crew(plan: Plan, memory: int, address: str) -> Iterator[Crew]:
             remote.add_done_callback(deliver)
             return future
 
-        yield Crew(submit, census.workers, _TASK_SECONDS)
+        yield Pool(submit, census.workers, _TASK_SECONDS)
 
 
-def run_packed(key: str, plan: bytes, task: bytes) -> Outcome:
+def run_packed(key: str, plan: bytes, task: bytes) -> TaskResult:
     with _workers_lock:
         if key not in _workers:
             _workers.clear()

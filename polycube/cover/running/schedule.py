@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from polycube.cover.jobs import Job
-from polycube.cover.running.worker import Outcome, Task, Worker
+from polycube.cover.running.worker import Task, TaskResult, Worker
 
 Pending = list[tuple[int, list[Job]]]  # jobs with their part's number, in search order
 
@@ -16,10 +16,10 @@ _FIRST_BUDGET, _LEAST_BUDGET = 20_000, 64
 _TICK = 0.1
 
 
-class Crew(NamedTuple):
+class Pool(NamedTuple):
     """Somewhere to run tasks: how to start one, how many run at once, and how long each should take."""
 
-    submit: Callable[[Task], Future[Outcome]]
+    submit: Callable[[Task], Future[TaskResult]]
     workers: Callable[[], int]
     task_seconds: float
 
@@ -29,29 +29,29 @@ def all_cores() -> int:
 
 
 @contextmanager
-def local_crew(worker: Worker, threads: int) -> Iterator[Crew]:
-    def run_here(task: Task) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
+def local_crew(worker: Worker, threads: int) -> Iterator[Pool]:
+    def run_here(task: Task) -> Future[TaskResult]:
+        future: Future[TaskResult] = Future()
         future.set_result(worker.run(task))
         return future
 
     if threads == 1:
-        yield Crew(run_here, lambda: 1, 0.05)
+        yield Pool(run_here, lambda: 1, 0.05)
         return
     pool = ThreadPoolExecutor(threads, "polycube")
     try:
-        yield Crew(lambda task: pool.submit(worker.run, task), lambda: threads, min(0.04 * max(threads / 8, 1), 0.2))
+        yield Pool(lambda task: pool.submit(worker.run, task), lambda: threads, min(0.04 * max(threads / 8, 1), 0.2))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 @dataclass(eq=False)
-class _Entry:
+class _Batch:
     part: int
     jobs: list[Job]
-    source: "_Entry | None" = None  # the entry that handed these jobs back
+    source: "_Batch | None" = None  # the entry that handed these jobs back
     started: bool = False
-    outcome: Outcome | None = None
+    outcome: TaskResult | None = None
     delivered: bool = False
 
 
@@ -60,7 +60,7 @@ class Schedule:
 
     def __init__(self, pending: Pending, listing: bool) -> None:
         self.listing = listing  # while True, outcomes carry their solutions and come in order; may be turned off
-        self._entries = [_Entry(part, jobs) for part, jobs in pending]
+        self._entries = [_Batch(part, jobs) for part, jobs in pending]
         self._budget = _FIRST_BUDGET
 
     @property
@@ -70,9 +70,9 @@ class Schedule:
     def pending(self) -> Pending:
         return [(entry.part, entry.jobs) for entry in self._entries if entry.source is None or entry.source.delivered]
 
-    def outcomes(self, crew: Crew) -> Iterator[Outcome | None]:
+    def outcomes(self, crew: Pool) -> Iterator[TaskResult | None]:
         """Yields None now and then while it waits, so that the caller can stop."""
-        running: dict[Future[Outcome], _Entry] = {}
+        running: dict[Future[TaskResult], _Batch] = {}
         while self._entries:
             # Spare tasks in the queue keep the workers busy while outcomes are being handled.
             workers = crew.workers()
@@ -92,11 +92,11 @@ class Schedule:
             if self._entries:
                 yield None
 
-    def _deliverable(self) -> _Entry | None:
+    def _deliverable(self) -> _Batch | None:
         candidates = self._entries[:1] if self.listing else self._entries
         return next((entry for entry in candidates if entry.outcome is not None), None)
 
-    def _settle(self, entry: _Entry, outcome: Outcome, crew: Crew) -> None:
+    def _settle(self, entry: _Batch, outcome: TaskResult, crew: Pool) -> None:
         entry.outcome = outcome
         if left := outcome.left:
             # The last job is nearest the root and so the largest. The rest go in halves, so that a free worker
@@ -106,6 +106,6 @@ class Schedule:
                 [jobs for jobs in (left[:middle], left[middle:-1], left[-1:]) if jobs] if crew.workers() > 1 else [left]
             )
             after = self._entries.index(entry) + 1
-            self._entries[after:after] = [_Entry(entry.part, jobs, entry) for jobs in groups]
+            self._entries[after:after] = [_Batch(entry.part, jobs, entry) for jobs in groups]
             fitting = int(outcome.tally.nodes * crew.task_seconds / max(outcome.seconds, 1e-6))
             self._budget = max(min(fitting, 2 * self._budget), self._budget // 2, _LEAST_BUDGET)

@@ -30,7 +30,7 @@ class Task(NamedTuple):
     listing: bool
 
 
-class Outcome(NamedTuple):
+class TaskResult(NamedTuple):
     tally: Tally
     rows: np.ndarray  # one solution of each class found, as options of the whole problem, padded with -1
     orbits: np.ndarray  # how many solutions each row stands for
@@ -62,7 +62,7 @@ class Worker:
                 engines.popitem(last=False)
         return engines[part]
 
-    def run(self, task: Task) -> Outcome:
+    def run(self, task: Task) -> TaskResult:
         plan, part, engine = self.plan, self.plan.parts[task.part], self.engine(task.part)
         start = time.perf_counter()
         listed = task.part < plan.listed
@@ -78,7 +78,7 @@ class Worker:
             tally = Tally(progress.solutions * part.weight, progress.solutions * part.share, progress.nodes)
         if not task.listing:
             rows, orbits = rows[:0], orbits[:0]
-        return Outcome(tally, rows, orbits, progress.left, progress.reach, time.perf_counter() - start)
+        return TaskResult(tally, rows, orbits, progress.left, progress.reach, time.perf_counter() - start)
 
     def _sift(self, index: int, rows: np.ndarray, orbits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         part, group, mirror = self.plan.parts[index], self.plan.symmetries[index], self.plan.mirror

@@ -4,7 +4,7 @@ import numpy as np
 
 from polycube.fences.problem import Record
 from polycube.fences.rectangles import kernels
-from polycube.fences.rectangles.frame import Frame, Layout
+from polycube.fences.rectangles.frame import Frame, FrameCells
 from polycube.fences.rings.links import STEPS
 from polycube.fences.spares import offer_with_spares
 
@@ -17,7 +17,7 @@ class Filling:
     def __init__(self, record: Record, frame: Frame) -> None:
         problem = record.problem
         self._record, self._frame, self._area = record, frame, frame.area(problem.volume)
-        self._layout = layout = Layout.of(problem, frame)
+        self._layout = layout = FrameCells.of(problem, frame)
         self._neighbours, self._fillable = self._find_neighbours(), self._find_fillable()
         pocketless = np.zeros(len(layout.kinds), bool)
         kernels.mark_pocketless(self._tables(np.zeros(0, np.int64), 0), pocketless)
@@ -94,12 +94,12 @@ class Filling:
         limit = 5 * max(sizes) if self._frame.field else min(5 * max(sizes), self._area)
         return np.array([sums >> size & 1 for size in range(limit)], bool)
 
-    def _tables(self, weights: np.ndarray, options: int) -> kernels.Tables:
+    def _tables(self, weights: np.ndarray, options: int) -> kernels.FrameTables:
         layout, copies = self._layout, self._record.problem.copies
         cells, depth = len(self._neighbours), sum(copies) + 2
         levels = np.zeros((depth, 7), np.int64)
         levels[0, [kernels.END, kernels.SLACK]] = options, 1 << 20
-        return kernels.Tables(
+        return kernels.FrameTables(
             cells=layout.cells,
             kinds=layout.kinds,
             weights=weights,

@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 
 
 @dataclass
-class Layout:
+class FrameCells:
     """A frame's cells, and the pieces' placements as rows of indices into them, padded with `len(squares)`."""
 
     squares: np.ndarray  # the required ones first
@@ -40,7 +40,7 @@ class Layout:
     kinds: np.ndarray
 
     @classmethod
-    def of(cls, problem: FenceProblem, frame: Frame) -> "Layout":
+    def of(cls, problem: FenceProblem, frame: Frame) -> "FrameCells":
         largest = max(len(piece.cells) for piece in problem.pieces)
         borders, (x, y) = [], frame.offset if frame.outline else (largest, largest)
         width, height = frame.field or (0, 0)

@@ -19,7 +19,7 @@ DEPTH, ENTERING, STAMP, REQUIRED, USE_ALL = range(5)  # entries of `state`
 _BIG = 1 << 30
 
 
-class Tables(NamedTuple):
+class FrameTables(NamedTuple):
     cells: np.ndarray  # [option]: its cells, padded with a spare cell that is never taken; required cells come first
     kinds: np.ndarray  # [option]
     weights: np.ndarray  # [option]
@@ -37,7 +37,7 @@ class Tables(NamedTuple):
 
 
 @helper
-def _set(t: Tables, option: int, value: int) -> None:
+def _set(t: FrameTables, option: int, value: int) -> None:
     for cell in t.cells[option]:
         t.taken[cell] = value
     t.taken[len(t.taken) - 1] = 0
@@ -45,7 +45,7 @@ def _set(t: Tables, option: int, value: int) -> None:
 
 
 @helper
-def _flood(t: Tables, start: int, first_stamp: int) -> int:
+def _flood(t: FrameTables, start: int, first_stamp: int) -> int:
     """The size of the empty region at a cell, or _BIG. One that an earlier flood gave up on is big."""
     t.state[STAMP] += 1
     stamp, head, size = t.state[STAMP], 0, 1
@@ -66,7 +66,7 @@ def _flood(t: Tables, start: int, first_stamp: int) -> int:
 
 
 @helper
-def _leaves_pocket(t: Tables, option: int) -> bool:
+def _leaves_pocket(t: FrameTables, option: int) -> bool:
     first_stamp = t.state[STAMP] + 1
     for own in t.cells[option]:
         for cell in t.neighbours[own]:
@@ -78,7 +78,7 @@ def _leaves_pocket(t: Tables, option: int) -> bool:
 
 
 @kernel
-def mark_pocketless(t: Tables, keep: np.ndarray) -> None:
+def mark_pocketless(t: FrameTables, keep: np.ndarray) -> None:
     """Note which options, alone in the frame, cut off no pocket that cannot be filled."""
     for option in range(len(t.kinds)):
         _set(t, option, 1)
@@ -87,7 +87,7 @@ def mark_pocketless(t: Tables, keep: np.ndarray) -> None:
 
 
 @helper
-def _narrow(t: Tables, depth: int) -> None:
+def _narrow(t: FrameTables, depth: int) -> None:
     """List the options that are still possible, and count them by cell and by kind."""
     above, here, cell_count = t.levels[depth - 1], t.levels[depth], len(t.taken)
     for item in range(len(t.counts)):
@@ -114,7 +114,7 @@ def _narrow(t: Tables, depth: int) -> None:
 
 
 @helper
-def _tightest(t: Tables) -> int:
+def _tightest(t: FrameTables) -> int:
     """The open cell or piece with the fewest options, or -1 if the frame is finished."""
     best, fewest = -1, _BIG
     for cell in range(t.state[REQUIRED]):
@@ -129,7 +129,7 @@ def _tightest(t: Tables) -> int:
 
 
 @helper
-def _covers(t: Tables, option: int, item: int) -> bool:
+def _covers(t: FrameTables, option: int, item: int) -> bool:
     found = item == len(t.taken) + t.kinds[option]
     for cell in t.cells[option]:
         found |= cell == item
@@ -137,7 +137,7 @@ def _covers(t: Tables, option: int, item: int) -> bool:
 
 
 @kernel
-def next_cover(t: Tables, work: int) -> int:
+def next_cover(t: FrameTables, work: int) -> int:
     """Go on to the next cover, reading about `work` options at most. On FOUND it is in `levels[1:depth, CHOSEN]`."""
     depth = t.state[DEPTH]
     while work > 0:

@@ -7,7 +7,7 @@ from itertools import product
 
 from polycube.fences.problem import FenceProblem, Outline, Record
 from polycube.fences.rectangles.filling import WORK_PER_CALL, Filling
-from polycube.fences.rectangles.frame import Frame, Layout
+from polycube.fences.rectangles.frame import Frame, FrameCells
 from polycube.geometry.lattices.base import Point
 
 _FIRST_WORK = 2 * WORK_PER_CALL
@@ -95,7 +95,7 @@ class _BorderBound:
         return self._slack(frame) >= 2 * (sum(sides) - width - height)
 
     def _find_slack(self, frame: Frame) -> int:
-        layout, copies = Layout.of(self._problem, frame), self._problem.copies
+        layout, copies = FrameCells.of(self._problem, frame), self._problem.copies
         return min(
             int(layout.heaviest(weights, len(copies)) @ copies) - needed for weights, needed in layout.weighings()
         )

@@ -118,7 +118,7 @@ class Arcs:
 
     def _tables(
         self, stock: Counter[int], start: Gate, heading: int, first_is_last_kind: bool = False
-    ) -> kernels.Tables:
+    ) -> kernels.ArcTables:
         radices = [copies + 1 for copies in stock.values()]
         places = list(accumulate(radices[:-1], mul, initial=1))
         kinds = np.array([list(stock), places, radices, [self._sizes[kind] for kind in stock]]).T.copy()
@@ -127,20 +127,20 @@ class Arcs:
         bounds = np.full((stocks, *rest), kernels.UNREACHABLE, np.int16)
         taken = np.zeros((rest[1], rest[1]), np.uint8)
         chain = np.zeros((stock.total() + 1, 7), np.int64)
-        return kernels.Tables(kinds, *self._packed, bounds, taken, chain, np.array([0, 0, 0, 0, heading]))
+        return kernels.ArcTables(kinds, *self._packed, bounds, taken, chain, np.array([0, 0, 0, 0, heading]))
 
-    def _fill(self, tables: kernels.Tables, start: Gate, full: int) -> None:
+    def _fill(self, tables: kernels.ArcTables, start: Gate, full: int) -> None:
         _, places, radices, sizes = tables.kinds.T
         reaches = (np.arange(full + 1)[:, None] // places % radices @ sizes).tolist()
         for stock in range(len(tables.bounds)):
             kernels.fill_bounds(tables, stock, reaches[stock], start.x, start.y, reaches[full] - reaches[stock])
             self._record.check_time()
 
-    def _restart(self, tables: kernels.Tables, start: Gate, stock: int, first: int, target: int, least: int) -> None:
+    def _restart(self, tables: kernels.ArcTables, start: Gate, stock: int, first: int, target: int, least: int) -> None:
         tables.chain[0] = (*start, 0, stock, 0, -1)
         tables.state[: kernels.GOAL_HEADING] = (0, target, least - 1, first)
 
-    def _chain(self, tables: kernels.Tables, goal: Gate) -> list[Laid]:
+    def _chain(self, tables: kernels.ArcTables, goal: Gate) -> list[Laid]:
         rows = tables.chain[: tables.state[kernels.DEPTH] + 1, [kernels.LINK, kernels.X, kernels.Y]].tolist()
         return [Laid(self._links[link], goal.x + x, goal.y + y) for link, x, y in rows]
 

@@ -17,7 +17,7 @@ X, Y, HEADING, SCORE, STOCK, KIND, LINK = range(7)  # columns of `chain`
 DEPTH, TARGET, NEXT_TARGET, FIRST_KIND, GOAL_HEADING = range(5)  # entries of `state`
 
 
-class Tables(NamedTuple):
+class ArcTables(NamedTuple):
     kinds: np.ndarray  # [kind]: its number among all of the problem's, its place value in a stock, copies + 1, size
     links: np.ndarray  # rows sorted by the problem's kind and then by the heading on entry
     link_starts: np.ndarray  # [problem's kind * 4 + heading]
@@ -30,7 +30,7 @@ class Tables(NamedTuple):
 
 
 @kernel
-def fill_bounds(t: Tables, stock: int, reach: int, start_x: int, start_y: int, start_reach: int) -> None:
+def fill_bounds(t: ArcTables, stock: int, reach: int, start_x: int, start_y: int, start_reach: int) -> None:
     """Work out one stock's bounds from those of smaller stocks, within reach of both the goal and the start."""
     centre = t.bounds.shape[2] // 2
     t.bounds[stock, t.state[GOAL_HEADING], centre, centre] = 0
@@ -56,7 +56,7 @@ def fill_bounds(t: Tables, stock: int, reach: int, start_x: int, start_y: int, s
 
 
 @kernel
-def next_chain(t: Tables, nodes: int) -> int:
+def next_chain(t: ArcTables, nodes: int) -> int:
     """Go on to the next chain that reaches the goal with just the target score and no overlap.
 
     On FOUND, its links are in `chain[: depth + 1]`. Once EXHAUSTED, no score lies between the two targets.

@@ -17,7 +17,7 @@ from polycube.formats.burrtools.voxels import TURNS, Voxels, number, read_voxels
 from polycube.formats.reading import at, some
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
-from polycube.geometry.lattices.base import transform, translate
+from polycube.geometry.lattices.base import shift, transform
 from polycube.geometry.limits import MAX_CELLS, MAX_PIECES
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
@@ -238,6 +238,6 @@ def _read_assembly(text: str, problem: _Problem, index: int) -> Solution:
             if turn >= len(TURNS):
                 raise PuzzleError(f"Saved assembly {index} mirrors piece {piece.name} (turn {turn}). {remedy}")
             hx, hy, hz = drawing.hotspot
-            cells = translate(transform(translate(drawing.cells, (-hx, -hy, -hz)), TURNS[turn]), (x, y, z))
+            cells = shift(transform(shift(drawing.cells, (-hx, -hy, -hz)), TURNS[turn]), (x, y, z))
             placements.append(Placement.of(piece.name, cells, tuple(drawing.cells.values())))
     return Solution(problem.puzzle, tuple(placements), number=index)

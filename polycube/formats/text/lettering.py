@@ -9,7 +9,7 @@ from itertools import chain, islice
 from polycube.errors import PuzzleError
 from polycube.formats.reading import find_name, some
 from polycube.formats.text.picture import OPTIONAL, REQUIRED, Mark, Picture
-from polycube.geometry.lattices.base import Cell, Lattice, components, neighbours, translate
+from polycube.geometry.lattices.base import Cell, Lattice, components, neighbours, shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -117,7 +117,7 @@ def _cuttings(cells: list[Cell], poses: list[Placement], puzzle: Puzzle) -> Iter
         x, y, z = min(left)
         for name, shape, colours in poses:
             i, j, k = shape[0]
-            moved = tuple(translate(shape, (x - i, y - j, 0 if puzzle.lattice is Lattice.STICKS else z - k)))
+            moved = tuple(shift(shape, (x - i, y - j, 0 if puzzle.lattice is Lattice.STICKS else z - k)))
             beneath = (puzzle.board.colours.get(cell, 0) for cell in moved)
             if left.issuperset(moved) and all(map(puzzle.colours_agree, colours, beneath)):
                 stack.append((left.difference(moved), (*chosen, Placement(name, moved, colours))))

@@ -26,7 +26,7 @@ _MOVE_BITS = 20
 _TIER, _SIZE, _NEXT, _END, _SPENT = range(5)
 
 
-class Tables(NamedTuple):
+class GameTables(NamedTuple):
     items: np.ndarray  # [move]: its piece, then its cells, with the last repeated as padding
     keys: np.ndarray  # [move]: two random words
     copies: np.ndarray  # [piece]: how many are left
@@ -42,11 +42,11 @@ class Tables(NamedTuple):
     progress: np.ndarray  # the depth to resume at, and the nodes so far
 
 
-def make_tables(items: np.ndarray, most_moves: int, depth: int, memory_bits: int) -> Tables:
+def make_tables(items: np.ndarray, most_moves: int, depth: int, memory_bits: int) -> GameTables:
     """Room to search positions of up to `most_moves` of the moves, for up to `depth` turns."""
     tiers = ((most_moves - 1) // 64).bit_length() + 1
     width, item_count = (len(items) + 63) // 64, int(items.max()) + 1
-    return Tables(
+    return GameTables(
         items=items,
         keys=np.random.default_rng(0).integers(0, 1 << 64, (len(items), 2), dtype=np.uint64),
         copies=np.zeros(int(items[:, 0].max()) + 1, np.int64),
@@ -63,7 +63,7 @@ def make_tables(items: np.ndarray, most_moves: int, depth: int, memory_bits: int
     )
 
 
-def set_position(tables: Tables, live: int, copies: list[int]) -> None:
+def set_position(tables: GameTables, live: int, copies: list[int]) -> None:
     """Make `search` start afresh from a position that has at least one move."""
     tables.live[0] = np.frombuffer(live.to_bytes(tables.live[0].nbytes, "little"), "<u8")
     tables.copies[:] = copies
@@ -87,7 +87,7 @@ def _clash_row(tier: int, words: int, bit: int) -> int:
 
 
 @helper
-def _hash(t: Tables, depth: int) -> None:
+def _hash(t: GameTables, depth: int) -> None:
     """Hash the live moves, so that positions which differ only in useless cells and pieces are one."""
     tier = t.levels[depth, _TIER]
     slot = check = np.uint64(0)
@@ -104,7 +104,7 @@ def _hash(t: Tables, depth: int) -> None:
 
 
 @helper
-def _renumber(t: Tables, depth: int, tier: int) -> None:
+def _renumber(t: GameTables, depth: int, tier: int) -> None:
     old, size = t.levels[depth, _TIER], t.levels[depth, _SIZE]
     words = (size + 63) >> 6
     t.levels[depth, _TIER], t.words[tier] = tier, words
@@ -134,7 +134,7 @@ def _renumber(t: Tables, depth: int, tier: int) -> None:
 
 
 @helper
-def _play(t: Tables, depth: int, tier: int, words: int, bit: int) -> int:
+def _play(t: GameTables, depth: int, tier: int, words: int, bit: int) -> int:
     """Write the position after a move to the next level, and count its moves."""
     piece = t.items[t.moves[tier, bit], 0]
     gone = np.uint64((piece if t.copies[piece] == 1 else NO_ITEM) * words)
@@ -148,7 +148,7 @@ def _play(t: Tables, depth: int, tier: int, words: int, bit: int) -> int:
 
 
 @helper
-def _enter(t: Tables, depth: int) -> int:
+def _enter(t: GameTables, depth: int) -> int:
     """Settle a position at once if possible. Otherwise list its moves and return PAUSED."""
     level = t.levels[depth]
     size = level[_SIZE]
@@ -180,7 +180,7 @@ def _enter(t: Tables, depth: int) -> int:
 
 
 @helper
-def _descend(t: Tables, depth: int) -> None:
+def _descend(t: GameTables, depth: int) -> None:
     """Play the untried move that leaves the fewest replies."""
     level = t.levels[depth]
     first = level[_NEXT]
@@ -198,7 +198,7 @@ def _descend(t: Tables, depth: int) -> None:
 
 
 @kernel
-def search(t: Tables, nodes: int) -> int:
+def search(t: GameTables, nodes: int) -> int:
     """Go on for at most so many nodes. Return WON or LOST for the player to move, or PAUSED."""
     depth = t.progress[0]
     for _ in range(nodes):

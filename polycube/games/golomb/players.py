@@ -5,8 +5,8 @@ import threading
 
 from polycube.errors import PuzzleError
 from polycube.games.golomb.rules import Game, Player
-from polycube.games.golomb.search import Choice, Search
-from polycube.geometry.lattices.base import components, corner, translate
+from polycube.games.golomb.search import Choice, GameSearch
+from polycube.geometry.lattices.base import components, corner, shift
 from polycube.geometry.piece import Placement
 
 # Medium sees the end coming only when this few moves remain, and then not far.
@@ -36,7 +36,7 @@ def choose_move(
         nodes = min(nodes or _MEDIUM_NODES, _MEDIUM_NODES)
     elif opening := ormans_opening(game):
         return Choice(opening, wins=True)
-    return Search(game, seconds=seconds, nodes=nodes, stop=stop).choose(rng)
+    return GameSearch(game, seconds=seconds, nodes=nodes, stop=stop).choose(rng)
 
 
 def ormans_opening(game: Game) -> Placement | None:
@@ -49,5 +49,5 @@ def ormans_opening(game: Game) -> Placement | None:
         return None
     if any(len(shape) != 5 or len(components(shape)) > 1 for shape in shapes):
         return None
-    cells = tuple(translate(_ORMANS_OPENING, corner(board.cells)))
+    cells = tuple(shift(_ORMANS_OPENING, corner(board.cells)))
     return next(move for move in moves if move.cells == cells)

@@ -40,7 +40,7 @@ class _Position(NamedTuple):
     copies: list[int]
 
 
-class Search:
+class GameSearch:
     """Exact search from one unfinished position, within limits that cover all of its calls."""
 
     def __init__(
@@ -137,4 +137,4 @@ class Search:
 
 
 def analyse(game: Game, *, seconds: float | None = None, nodes: int | None = None) -> Analysis:
-    return Analysis(game.winner, (), 0) if game.over else Search(game, seconds=seconds, nodes=nodes).analyse()
+    return Analysis(game.winner, (), 0) if game.over else GameSearch(game, seconds=seconds, nodes=nodes).analyse()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, Matrix, extent, midpoint, to_origin, transform, translate
+from polycube.geometry.lattices.base import Cell, Lattice, Matrix, extent, midpoint, shift, to_origin, transform
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -66,7 +66,7 @@ def pose_of(placement: Placement, lattice: Lattice) -> Placement:
 
 
 def shifted(placement: Placement, offset: Cell) -> Placement:
-    return placement._replace(cells=tuple(translate(placement.cells, offset)))
+    return placement._replace(cells=tuple(shift(placement.cells, offset)))
 
 
 def middle_first(cells: Iterable[Cell], lattice: Lattice) -> list[Cell]:

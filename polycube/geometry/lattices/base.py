@@ -56,7 +56,7 @@ def transform(cells: Iterable[Cell], matrix: Matrix, lattice: Lattice = Lattice.
     return [(x // 2, y // 2, y % 2) for x, y, _ in turned] if lattice is Lattice.STICKS else turned
 
 
-def translate(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
+def shift(cells: Iterable[Cell], offset: Cell) -> list[Cell]:
     dx, dy, dz = offset
     return [(x + dx, y + dy, z + dz) for x, y, z in cells]
 
@@ -70,7 +70,7 @@ def corner(cells: Iterable[Cell], lattice: Lattice = Lattice.CUBES) -> Cell:
 def to_origin(cells: Sequence[Cell], lattice: Lattice = Lattice.CUBES) -> list[Cell]:
     """Slide cells until their corner is the origin, keeping their order."""
     x, y, z = corner(cells, lattice)
-    return translate(cells, (-x, -y, -z))
+    return shift(cells, (-x, -y, -z))
 
 
 def extent(cells: Iterable[Cell], lattice: Lattice = Lattice.CUBES) -> Cell:

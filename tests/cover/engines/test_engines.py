@@ -5,7 +5,7 @@ import pytest
 from cover_problems import brute_force, random_line, random_problem, search
 
 from polycube.cover.engines.dlx import DancingLinks
-from polycube.cover.engines.filter.engine import Filter
+from polycube.cover.engines.filter.engine import FilterEngine
 from polycube.cover.engines.sweep.engine import Sweep
 from polycube.cover.engines.sweep.memo import Memo
 from polycube.cover.jobs import Job
@@ -30,7 +30,7 @@ def check(engine_type, problems):
 
 
 @pytest.mark.parametrize("items", [3, 9, 63, 64, 65, 128, 129, 300])
-@pytest.mark.parametrize("engine_type", [DancingLinks, Filter])
+@pytest.mark.parametrize("engine_type", [DancingLinks, FilterEngine])
 def test_general_engines_match_brute_force(engine_type, items):
     chance = random.Random(items)
     check(engine_type, [random_problem(chance, items) for _ in range(40)])
@@ -42,7 +42,7 @@ def test_dancing_links_matches_brute_force_with_colours():
 
 
 @pytest.mark.parametrize("line", [5, 9, 63, 64, 65, 129])
-@pytest.mark.parametrize("engine_type", [Sweep, Memo, Filter])
+@pytest.mark.parametrize("engine_type", [Sweep, Memo, FilterEngine])
 def test_sweeps_match_brute_force(engine_type, line):
     chance = random.Random(line)
     check(engine_type, [random_line(chance, line) for _ in range(40)])
@@ -56,7 +56,7 @@ def test_sweeps_with_more_than_a_page_of_options_at_a_cell(engine_type):
 
 def test_options_that_share_all_of_their_items():
     problem = ExactCover.from_options([[0], [0], [0], [0, 1]], [2, 0], [3, None])
-    assert Filter.objection(problem)
+    assert FilterEngine.objection(problem)
     assert set(covers(problem)) == brute_force(problem)
     with pytest.raises(PuzzleError, match="filter engine cannot"):
         count_covers(problem, engine="filter")

@@ -9,7 +9,7 @@ from polycube.formats.burrtools import writer as burrtools_writer
 from polycube.formats.burrtools.reader import read_xmpuzzle, saved_assemblies
 from polycube.formats.burrtools.writer import to_xmpuzzle
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Lattice, corner, to_origin, translate
+from polycube.geometry.lattices.base import Lattice, corner, shift, to_origin
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.library import catalogue
@@ -49,7 +49,7 @@ def test_random_puzzles_keep_their_counts_and_solutions(path):
         assert counts(again(path, puzzle, found), engine="dlx") == counts(puzzle, engine="dlx")
         x, y, z = corner(puzzle.board.cells)
         for ours, theirs in zip(found, saved_assemblies(path) if found else [], strict=True):
-            moved = [one._replace(cells=tuple(translate(one.cells, (x, y, z)))) for one in theirs.placements]
+            moved = [one._replace(cells=tuple(shift(one.cells, (x, y, z)))) for one in theirs.placements]
             assert tuple(moved) == ours.placements
 
 

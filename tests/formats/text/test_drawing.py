@@ -9,7 +9,7 @@ from rich.console import Console
 from polycube.formats.puzzle.reader import from_data, to_data
 from polycube.formats.text.drawing import draw, styled
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import corner, translate
+from polycube.geometry.lattices.base import corner, shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -72,7 +72,7 @@ def test_rubbing_out_a_piece_frees_its_cells(solution):
 
 def test_more_copies_or_names_than_letters_are_still_told_apart():
     board = Board.box(20, 10)
-    spots = [translate([(0, 0, 0), (1, 0, 0)], (x, y, 0)) for x in range(0, 20, 2) for y in range(10)]
+    spots = [shift([(0, 0, 0), (1, 0, 0)], (x, y, 0)) for x in range(0, 20, 2) for y in range(10)]
     for names in (["D"] * 100, [f"no. {number}" for number in range(100)]):
         puzzle = Puzzle(board, tuple(Piece(name, tuple(spots[0]), 0, None) for name in dict.fromkeys(names)))
         solution = Solution(puzzle, tuple(map(Placement.of, names, spots)))

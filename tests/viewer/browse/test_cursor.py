@@ -8,9 +8,9 @@ import pytest
 from polycube.disassembly.verdicts import take_apart
 from polycube.errors import PuzzleError
 from polycube.library.loading import load_puzzle
-from polycube.tasks.selection import EVERY, Filter, NoSolution, Source, choose, listed
+from polycube.tasks.selection import EVERY, NoSolution, Selection, Source, choose, listed
 from polycube.viewer.browse.cursor import Cursor
-from polycube.viewer.browse.store import Shelf
+from polycube.viewer.browse.store import SolutionStore
 
 
 def wait_until(test):
@@ -48,7 +48,7 @@ def levels(packed):
 
 
 def test_moving_among_solutions(mixed, box_solutions):
-    with closing(Shelf(mixed)) as shelf:
+    with closing(SolutionStore(mixed)) as shelf:
         wait_until(lambda: shelf.finished)
         cursor = Cursor(shelf, EVERY, start=17)
         assert arrive(cursor) == 17 and cursor.solution == box_solutions[16]
@@ -64,9 +64,9 @@ def test_moving_among_solutions(mixed, box_solutions):
 
 
 def test_a_category_is_kept_until_a_number_outside_it_is_asked_for(mixed):
-    with closing(Shelf(mixed)) as shelf:
+    with closing(SolutionStore(mixed)) as shelf:
         wait_until(lambda: shelf.finished)
-        cursor = Cursor(shelf, Filter(category=3))
+        cursor = Cursor(shelf, Selection(category=3))
         assert arrive(cursor) == 3
         cursor.step(1)
         assert arrive(cursor) == 6 and "2 of 6 solutions in category 3" in cursor.captions()[1]
@@ -74,14 +74,14 @@ def test_a_category_is_kept_until_a_number_outside_it_is_asked_for(mixed):
         assert arrive(cursor) == 18 and cursor.wanted.category == 3
         cursor.go_to_number("4")
         assert arrive(cursor) == 4 and cursor.wanted == EVERY
-        cursor.filter(Filter(category=4))
+        cursor.filter(Selection(category=4))
         with pytest.raises(NoSolution, match="no solutions in category 4"):
             arrive(cursor)
 
 
 def test_the_search_waits_a_bounded_way_ahead_while_the_count_goes_on():
     source = Source(load_puzzle("6x6", pieces="domino:any"))
-    with closing(Shelf(source, read_ahead=10)) as shelf:
+    with closing(SolutionStore(source, read_ahead=10)) as shelf:
         wait_until(lambda: shelf.total)
         assert (shelf.found, shelf.total) == (10, 930)
         cursor = Cursor(shelf, EVERY, start=100)
@@ -90,16 +90,16 @@ def test_the_search_waits_a_bounded_way_ahead_while_the_count_goes_on():
 
 
 def test_the_window_and_the_export_agree_on_buildable_solutions_and_their_order(levels):
-    for wanted, numbers in ((Filter(buildable=True), [2, 3]), (Filter(by_level=True), [3, 2])):
+    for wanted, numbers in ((Selection(buildable=True), [2, 3]), (Selection(by_level=True), [3, 2])):
         assert [one.number for one in choose(levels, [1, 2], wanted)] == numbers
-        with closing(Shelf(levels)) as shelf:
+        with closing(SolutionStore(levels)) as shelf:
             cursor = Cursor(shelf, wanted)
             assert arrive(cursor) == numbers[0]
             cursor.step(1)
             assert arrive(cursor) == numbers[1]
             assert shelf.verdict(1) == "locked" and shelf.verdict(3) == "buildable, level 2"
     with pytest.raises(PuzzleError, match="the buildable solutions run from 1 to 2"):
-        choose(levels, [3], Filter(buildable=True))
+        choose(levels, [3], Selection(buildable=True))
 
 
 def test_a_number_past_the_last_solution_and_a_category_of_another_puzzle_are_refused():
@@ -107,4 +107,4 @@ def test_a_number_past_the_last_solution_and_a_category_of_another_puzzle_are_re
     with pytest.raises(PuzzleError, match="no solution 3: the solutions run from 1 to 2"):
         choose(source, [3])
     with pytest.raises(PuzzleError, match="Hinds"):
-        choose(source, [1], Filter(category=1))
+        choose(source, [1], Selection(category=1))

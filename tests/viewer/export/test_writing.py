@@ -9,26 +9,31 @@ from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.tasks.selection import Source, from_file, listed
-from polycube.viewer.export.settings import Layout, Settings, parse_bed, parse_numbers, parse_pixels
+from polycube.viewer.export.settings import ExportSettings, Layout, parse_bed, parse_numbers, parse_pixels
 from polycube.viewer.export.writing import export
 
 
 @pytest.mark.parametrize(
     "name, settings, numbers, message",
     [
-        ("s.stl", Settings(clearance=13), None, "clearance of 13 mm"),
-        ("s.stl", Settings(bevel=6), None, "bevel of 6 mm"),
-        ("s.stl", Settings(clearance=-1), None, "--clearance cannot be -1"),
-        ("s.stl", Settings(bevel=math.nan), None, "--bevel cannot be nan"),
-        ("s.stl", Settings(cube_size=0), None, "--cube-size 0"),
-        ("s.stl", Settings(Layout.PLATE, cube_size=50), None, "Piece I is 249.7x49.7x49.7 mm, too large for a 220x220"),
-        ("s.stl", Settings(Layout.PLATE, bed=(62, 62), tray=True), None, "The tray is"),
-        ("s.stl", Settings(), [21], "no solution 21: the solutions run from 1 to 20"),
-        ("s.stl", Settings(), [1, 2], "only one solution"),
-        ("s.stl", Settings(assembly=True), None, "--assembly makes"),
-        ("s.svg", Settings(Layout.PLATE), None, "no layout plate"),
-        ("s.gif", Settings(pixels=(4000, 4000)), None, "Lower --size"),
-        ("s.htm", Settings(), None, "Did you mean .html"),
+        ("s.stl", ExportSettings(clearance=13), None, "clearance of 13 mm"),
+        ("s.stl", ExportSettings(bevel=6), None, "bevel of 6 mm"),
+        ("s.stl", ExportSettings(clearance=-1), None, "--clearance cannot be -1"),
+        ("s.stl", ExportSettings(bevel=math.nan), None, "--bevel cannot be nan"),
+        ("s.stl", ExportSettings(cube_size=0), None, "--cube-size 0"),
+        (
+            "s.stl",
+            ExportSettings(Layout.PLATE, cube_size=50),
+            None,
+            "Piece I is 249.7x49.7x49.7 mm, too large for a 220x220",
+        ),
+        ("s.stl", ExportSettings(Layout.PLATE, bed=(62, 62), tray=True), None, "The tray is"),
+        ("s.stl", ExportSettings(), [21], "no solution 21: the solutions run from 1 to 20"),
+        ("s.stl", ExportSettings(), [1, 2], "only one solution"),
+        ("s.stl", ExportSettings(assembly=True), None, "--assembly makes"),
+        ("s.svg", ExportSettings(Layout.PLATE), None, "no layout plate"),
+        ("s.gif", ExportSettings(pixels=(4000, 4000)), None, "Lower --size"),
+        ("s.htm", ExportSettings(), None, "Did you mean .html"),
     ],
 )
 def test_a_refusal_names_its_cause_and_leaves_the_old_file(tmp_path, box_solutions, name, settings, numbers, message):
@@ -51,7 +56,7 @@ def test_an_edited_solutions_file_is_refused_and_a_cut_one_gets_a_warning(tmp_pa
 @pytest.mark.parametrize("name, layout", [("s.svg", Layout.ASSEMBLED), ("s.html", Layout.EXPLODED)])
 def test_a_solution_with_no_piece_is_drawn_but_makes_no_model(tmp_path, name, layout):
     source = listed([Solution(load_puzzle("3x5", pieces="pentominoes:0-1", allow_holes=True), (), number=1)])
-    export(source, tmp_path / name, Settings(layout))
+    export(source, tmp_path / name, ExportSettings(layout))
     assert "Solution 1" in (tmp_path / name).read_text(encoding="utf-8")
     with pytest.raises(PuzzleError, match="uses no piece"):
         export(source, tmp_path / "s.stl")

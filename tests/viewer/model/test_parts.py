@@ -6,8 +6,8 @@ import pytest
 import trimesh
 from solids import cells_inside, gap, is_sound
 
-from polycube.geometry.lattices.base import TRANSFORMS, Lattice, box_cells, components, transform, translate
-from polycube.viewer.model.parts import Part, parts_of
+from polycube.geometry.lattices.base import TRANSFORMS, Lattice, box_cells, components, shift, transform
+from polycube.viewer.model.parts import ShownPiece, parts_of
 
 SCREW = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)]
 
@@ -21,7 +21,7 @@ def surface(part, finish=(0.02, 0.05), size=1):
 def test_any_heap_of_cubes_is_a_sound_solid_on_its_own_cells(seed):
     room = list(product(range(3), repeat=3))
     cells = random.Random(seed).sample(room, 2 + seed)
-    mesh = surface(Part("A", tuple(cells), "#000000"))
+    mesh = surface(ShownPiece("A", tuple(cells), "#000000"))
     assert is_sound(mesh)
     assert cells_inside(mesh, room, 1) == set(cells)
 
@@ -29,7 +29,7 @@ def test_any_heap_of_cubes_is_a_sound_solid_on_its_own_cells(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_any_set_of_sticks_is_a_sound_solid_in_its_place(seed):
     sticks = random.Random(seed).sample(box_cells((3, 3), Lattice.STICKS), 1 + seed % 20)
-    part = Part("A", tuple(sticks), "#000000", Lattice.STICKS)
+    part = ShownPiece("A", tuple(sticks), "#000000", Lattice.STICKS)
     mesh = surface(part, (0.01, 0.07))
     assert is_sound(mesh) and mesh.volume > 0
     assert mesh.body_count == len(components(sticks, Lattice.STICKS))
@@ -39,8 +39,8 @@ def test_any_set_of_sticks_is_a_sound_solid_in_its_place(seed):
 def test_a_chiral_piece_shares_a_mesh_with_its_turns_and_not_with_its_mirror_image():
     shapes = set()
     for matrix in TRANSFORMS:
-        cells = translate(transform(SCREW, matrix), (500, -7, 3))
-        part = Part("A", tuple(cells), "#000000")
+        cells = shift(transform(SCREW, matrix), (500, -7, 3))
+        part = ShownPiece("A", tuple(cells), "#000000")
         shapes.add(part.pose()[0])
         assert surface(part).contains(np.add(cells, 0.5)).all()
     assert len(shapes) == 2

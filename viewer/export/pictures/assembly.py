@@ -15,7 +15,7 @@ from polycube.geometry.solution import Solution
 from polycube.viewer.export.pictures import sheets as pictures
 from polycube.viewer.model.animation import Animation, Step, plan
 from polycube.viewer.model.fonts import font, shortened
-from polycube.viewer.model.parts import Part, bounds_of
+from polycube.viewer.model.parts import ShownPiece, bounds_of
 from polycube.viewer.render.stage import GROUND, Stage
 from polycube.viewer.ui.widgets import ACCENT, FAINT, INK, wrapped
 
@@ -88,13 +88,13 @@ def _planned(solution: Solution, positions: int) -> Animation:
     return animation
 
 
-def _sweep(animation: Animation, step: Step) -> list[Part]:
+def _sweep(animation: Animation, step: Step) -> list[ShownPiece]:
     """The pieces that a step brings in or moves, at both ends of their way. New ones may start partly out of view."""
     ends = (animation.posed(step, slid) for slid in (0.15 * bool(step.new), 1))
     return [posed[index] for posed in ends for index in {*step.new, *step.moving}]
 
 
-def _frame(stage: Stage, parts: Sequence[Part], whole: Sequence[Part]) -> None:
+def _frame(stage: Stage, parts: Sequence[ShownPiece], whole: Sequence[ShownPiece]) -> None:
     """Show these parts, but no larger than would leave room to spare around the whole solution."""
     stage.frame(whole, fill=0.72)
     nearest = stage.camera.distance
@@ -120,7 +120,7 @@ def _step_picture(stage: Stage, animation: Animation, step: Step) -> Image.Image
     return picture
 
 
-def _show_through(picture: Image.Image, stage: Stage, moving: Sequence[Part]) -> None:
+def _show_through(picture: Image.Image, stage: Stage, moving: Sequence[ShownPiece]) -> None:
     """Let the moving pieces shine through whatever hides them."""
     stage.show([])
     empty = stage.picture(sharpness=1)
@@ -130,7 +130,7 @@ def _show_through(picture: Image.Image, stage: Stage, moving: Sequence[Part]) ->
     picture.paste(alone, mask=Image.fromarray((np.clip(difference / 20 - 0.2, 0, 1) * 255 * _X_RAY).astype(np.uint8)))
 
 
-def _draw_arrow(picture: Image.Image, stage: Stage, moving: Sequence[Part], travel: np.ndarray) -> None:
+def _draw_arrow(picture: Image.Image, stage: Stage, moving: Sequence[ShownPiece], travel: np.ndarray) -> None:
     """An arrow from the middle of the moving pieces, over everything, so that it is never hidden."""
     middle = bounds_of(moving).mean(axis=0)
     start, end = (complex(*stage.to_pixel(point)) for point in (middle, middle + travel))

@@ -9,9 +9,9 @@ from PIL import Image
 from polycube.geometry.solution import Solution
 from polycube.viewer.browse.view_state import empty_cells
 from polycube.viewer.export.pictures.sheets import contact_sheet, sheet_columns, write_gif
-from polycube.viewer.export.settings import Layout, Settings
+from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.model.captions import title_of
-from polycube.viewer.model.parts import Part, parts_of, with_letters
+from polycube.viewer.model.parts import ShownPiece, parts_of, with_letters
 from polycube.viewer.model.spreading import beside, spread
 from polycube.viewer.render.camera import OBLIQUE, opening_angles
 from polycube.viewer.render.stage import Stage
@@ -25,7 +25,7 @@ _FRAMES, _FRAME_MS = 60, 70
 _TILT = 48.0  # from which a flat board is seen while it turns
 
 
-def arranged(solution: Solution, settings: Settings) -> list[Part]:
+def arranged(solution: Solution, settings: ExportSettings) -> list[ShownPiece]:
     parts = with_letters(parts_of(solution), settings.lettered)
     if settings.layout is Layout.EXPLODED:
         return spread(parts)
@@ -35,13 +35,13 @@ def arranged(solution: Solution, settings: Settings) -> list[Part]:
     return parts
 
 
-def still(stage: Stage, solution: Solution, settings: Settings) -> Image.Image:
+def still(stage: Stage, solution: Solution, settings: ExportSettings) -> Image.Image:
     _set_scene(stage, solution, settings)
     stage.frame(stage.parts)
     return stage.picture(sharpness=3 if max(stage.size) <= 1600 else 2 if max(stage.size) <= 2600 else 1)
 
 
-def write_png(solutions: Sequence[Solution], settings: Settings, path: Path) -> None:
+def write_png(solutions: Sequence[Solution], settings: ExportSettings, path: Path) -> None:
     """One solution, or a contact sheet, for which the size is that of each tile."""
     size = WIDE_STILL if settings.layout is Layout.BOTH else STILL
     if len(solutions) == 1:
@@ -56,7 +56,7 @@ def write_png(solutions: Sequence[Solution], settings: Settings, path: Path) -> 
     contact_sheet(tiles, [title_of(solution) for solution in solutions]).save(path, "PNG")
 
 
-def write_turntable(solution: Solution, settings: Settings, path: Path) -> None:
+def write_turntable(solution: Solution, settings: ExportSettings, path: Path) -> None:
     with Stage(settings.pixels or TURNTABLE) as stage:
         _set_scene(stage, solution, settings)
         stage.camera.elevation = _TILT if solution.puzzle.board.normal == 2 else OBLIQUE[1]
@@ -68,7 +68,7 @@ def write_turntable(solution: Solution, settings: Settings, path: Path) -> None:
     write_gif(frames, path, _FRAME_MS)
 
 
-def _set_scene(stage: Stage, solution: Solution, settings: Settings) -> None:
+def _set_scene(stage: Stage, solution: Solution, settings: ExportSettings) -> None:
     board, parts = solution.puzzle.board, arranged(solution, settings)
     stage.show(parts if parts and settings.layout is Layout.EXPLODED else [*parts, *empty_cells(board, parts)])
     stage.face(board)

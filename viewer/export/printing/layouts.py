@@ -13,9 +13,9 @@ from polycube.geometry.lattices.base import Lattice, components
 from polycube.viewer.export.printing.naming import distinct, file_safe
 from polycube.viewer.export.printing.plate import pack, printing_turns
 from polycube.viewer.export.printing.tray import tray_solid
-from polycube.viewer.export.settings import BED, Layout, Settings, Sizes
+from polycube.viewer.export.settings import BED, ExportSettings, Layout, Sizes
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part, Shape, bounds_of, solid
+from polycube.viewer.model.parts import ShownPiece, Solid, bounds_of, solid
 from polycube.viewer.model.spreading import spread
 
 TRAY_COLOUR = "#c9ced8"
@@ -28,7 +28,7 @@ class Body(NamedTuple):
     mesh: Mesh
 
 
-def lay_out(parts: Sequence[Part], board: Board, settings: Settings) -> dict[str, list[Body]]:
+def lay_out(parts: Sequence[ShownPiece], board: Board, settings: ExportSettings) -> dict[str, list[Body]]:
     """The bodies for each file, under what goes after the stem of its name."""
     sizes = settings.sizes(board.lattice)
     _warn_of_loose_parts(parts)
@@ -36,7 +36,7 @@ def lay_out(parts: Sequence[Part], board: Board, settings: Settings) -> dict[str
     if settings.layout is Layout.PLATE:
         return _plates(_standing(parts, tray, sizes, settings.bed or BED), settings.bed or BED)
     if settings.layout is Layout.PIECES:
-        copies: dict[tuple[str, Shape], list[Part]] = defaultdict(list)
+        copies: dict[tuple[str, Solid], list[ShownPiece]] = defaultdict(list)
         for part in parts:
             copies[part.name, part.pose()[0]].append(part)
         labels = [file_safe(name) + f"-x{len(same)}" * (len(same) > 1) for (name, _), same in copies.items()]
@@ -50,22 +50,22 @@ def lay_out(parts: Sequence[Part], board: Board, settings: Settings) -> dict[str
     return {"": bodies_in_place(parts, sizes, tray)}
 
 
-def bodies_in_place(parts: Sequence[Part], sizes: Sizes, tray: Mesh | None = None) -> list[Body]:
+def bodies_in_place(parts: Sequence[ShownPiece], sizes: Sizes, tray: Mesh | None = None) -> list[Body]:
     """The parts as they lie, moved together so that their least corner is the origin."""
     bodies = _named(parts, [part.mesh(sizes.finish) for part in parts], tray)
     origin = np.min([body.mesh.bounds[0] for body in bodies], axis=0)
     return [body._replace(mesh=body.mesh.moved(-origin).scaled(sizes.cube)) for body in bodies]
 
 
-def _named(parts: Sequence[Part], meshes: Sequence[Mesh], tray: Mesh | None) -> list[Body]:
+def _named(parts: Sequence[ShownPiece], meshes: Sequence[Mesh], tray: Mesh | None) -> list[Body]:
     names = distinct([*(part.name for part in parts), "tray"])
     bodies = [Body(name, part.colour, mesh) for name, part, mesh in zip(names, parts, meshes, strict=False)]
     return [*bodies, Body(names[-1], TRAY_COLOUR, tray)] if tray else bodies
 
 
-def _standing(parts: Sequence[Part], tray: Mesh | None, sizes: Sizes, bed: Sequence[float] | None) -> list[Body]:
+def _standing(parts: Sequence[ShownPiece], tray: Mesh | None, sizes: Sizes, bed: Sequence[float] | None) -> list[Body]:
     """Each body at the origin, turned the best way that fits the bed."""
-    meshes: dict[Shape, Mesh] = {}
+    meshes: dict[Solid, Mesh] = {}
     shapes = [part.pose()[0] for part in parts]
     for part, shape in zip(parts, shapes, strict=True):
         if shape not in meshes:
@@ -97,7 +97,7 @@ def _plates(bodies: Sequence[Body], bed: Sequence[float]) -> dict[str, list[Body
     return {f"-{number}" * (len(plates) > 1): plate for number, plate in enumerate(plates, 1)}
 
 
-def _warn_of_loose_parts(parts: Sequence[Part]) -> None:
+def _warn_of_loose_parts(parts: Sequence[ShownPiece]) -> None:
     for name, shape in dict.fromkeys((part.name, part.pose()[0]) for part in parts):
         if shape.lattice is Lattice.STICKS:
             count = int(solid(shape).to_polydata().connectivity()["RegionId"].max()) + 1

@@ -15,7 +15,7 @@ from polycube.viewer.export.printing.layouts import Body
 from polycube.viewer.export.printing.naming import distinct
 from polycube.viewer.model.face_labels import printed, stamps
 from polycube.viewer.model.mesh import Mesh, joined
-from polycube.viewer.model.parts import Part, bounds_of
+from polycube.viewer.model.parts import ShownPiece, bounds_of
 
 LIBRARIES = {".3mf": "lib3mf", ".glb": "trimesh"}
 _STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -62,7 +62,7 @@ def write_3mf(bodies: Sequence[Body], path: Path) -> None:
         raise OSError(errno.EIO, str(error)) from error
 
 
-def write_glb(parts: Sequence[Part], cube_size: float, path: Path) -> None:
+def write_glb(parts: Sequence[ShownPiece], cube_size: float, path: Path) -> None:
     """A named node for each piece, with its letters inside it. glTF counts in metres and has y upwards."""
     trimesh = library_for(".glb")
     low, high = bounds_of(parts)

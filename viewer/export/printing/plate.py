@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, Matrix, to_origin, transform
-from polycube.viewer.model.parts import Shape
+from polycube.viewer.model.parts import Solid
 
 SPACING = 4.0  # millimetres between pieces
 _MARGIN = 5.0  # kept clear around the bed for a skirt, unless a piece needs it
@@ -24,7 +24,7 @@ def support(cells: Sequence[Cell]) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=2048)
-def printing_turns(shape: Shape) -> list[Matrix]:
+def printing_turns(shape: Solid) -> list[Matrix]:
     """Every way to stand the shape, best first: least support, then lowest, most on the bed, and long side along x."""
 
     def cost(matrix: Matrix) -> tuple[int, ...]:

@@ -15,16 +15,16 @@ from polycube.geometry.solution import Solution
 from polycube.viewer.browse.view_state import MOST_EXPLOSION, adding_order
 from polycube.viewer.diagrams.diagrams import solutions_svg
 from polycube.viewer.diagrams.svg import plain
-from polycube.viewer.export.settings import Layout, Settings
+from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.model.captions import title_of
 from polycube.viewer.model.face_labels import FACE_ROTATIONS, stamps
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import Part, exploded, parts_of, solid, with_letters
+from polycube.viewer.model.parts import ShownPiece, exploded, parts_of, solid, with_letters
 from polycube.viewer.render.camera import VIEW_ANGLE, opening_angles
 from polycube.viewer.render.stage import GROUND, LIGHTS, SKY
 
 
-def to_html(solutions: Sequence[Solution], settings: Settings) -> str:
+def to_html(solutions: Sequence[Solution], settings: ExportSettings) -> str:
     puzzle = solutions[0].puzzle
     board = puzzle.board
     scene = _Scene(np.array(corner(board.cells, board.lattice)), settings.lettered)
@@ -32,7 +32,7 @@ def to_html(solutions: Sequence[Solution], settings: Settings) -> str:
         "solutions": [{"title": title_of(one), "pieces": scene.pieces(one)} for one in solutions],
         "meshes": [_mesh_data(mesh) for mesh in scene.meshes],
         "turns": [np.array(turn).reshape(3, 3).T.ravel().tolist() for turn in scene.turns],
-        "box": _numbers(Part("", board.cells, "", board.lattice).bounds - scene.origin),
+        "box": _numbers(ShownPiece("", board.cells, "", board.lattice).bounds - scene.origin),
         "angles": opening_angles(board),
         "viewAngle": VIEW_ANGLE,
         "lights": [_numbers(np.divide(way, np.linalg.norm(way)) * strength) for way, strength in LIGHTS],

@@ -8,7 +8,7 @@ from functools import partial
 from polycube.formats.text.palette import mark_colour
 from polycube.games.play import hints as play_help
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, corner, extent, translate
+from polycube.geometry.lattices.base import Cell, Lattice, corner, extent, shift
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness
@@ -16,7 +16,7 @@ from polycube.inventing.editor import Design, Edit, Kind, between
 from polycube.solving.solve import Result
 from polycube.viewer.play.activities.playing import Playing
 from polycube.viewer.play.activities.touring import Browsing
-from polycube.viewer.play.autosave import Keeper, position_keeper
+from polycube.viewer.play.autosave import Autosave, position_keeper
 from polycube.viewer.play.scene import (
     ARROWS,
     BAD,
@@ -24,8 +24,8 @@ from polycube.viewer.play.scene import (
     GOOD,
     Activity,
     Ground,
+    Highlight,
     Key,
-    Outline,
     Scene,
     Tray,
     counted,
@@ -51,7 +51,7 @@ _TIPS = {
 class Designing(Activity):
     """A drag builds up the `stroke`, which becomes one edit when the button is released."""
 
-    def __init__(self, design: Design, keeper: Keeper[Puzzle], symmetry: Sameness = Sameness.ALL) -> None:
+    def __init__(self, design: Design, keeper: Autosave[Puzzle], symmetry: Sameness = Sameness.ALL) -> None:
         super().__init__()
         self.design, self.keeper, self.symmetry = design, keeper, symmetry
         self.lattice = design.source.lattice
@@ -99,7 +99,7 @@ class Designing(Activity):
         elif self._carried:
             offset = (cell[0] - start[0], cell[1] - start[1], 0)
             self.stroke = self.design.moving(self._carried, offset)
-            self.selection = set(translate(self._carried, offset))
+            self.selection = set(shift(self._carried, offset))
         else:
             self.selection = between(start, cell, self.lattice)
 
@@ -117,9 +117,9 @@ class Designing(Activity):
     def step(self, offset: Cell) -> None:
         if self.selection:
             self.go(self.design.apply(self.design.moving(self.selection, offset)))
-            self.selection = set(translate(self.selection, offset))
+            self.selection = set(shift(self.selection, offset))
         else:
-            cell = translate([self.cursor], offset)[0] if self.cursor else (*self._middle[:2], self.layer)
+            cell = shift([self.cursor], offset)[0] if self.cursor else (*self._middle[:2], self.layer)
             self.cursor = cell if cell in self._ground().cells else self.cursor
 
     def use(self, tool: Tool) -> None:
@@ -161,9 +161,9 @@ class Designing(Activity):
 
     def scene(self) -> Scene:
         design = self.design.apply(self.stroke)
-        outlines = [Outline(tuple(sorted(self.selection)), CHOSEN)] if self.selection else []
+        outlines = [Highlight(tuple(sorted(self.selection)), CHOSEN)] if self.selection else []
         if self.cursor and self._start is None:
-            outlines.append(Outline((self.cursor,), CHOSEN))
+            outlines.append(Highlight((self.cursor,), CHOSEN))
         placed = parts_in_order(design.source, design.placed)
         covered = {cell for part in placed for cell in part.cells}
         tiles = [self._tile(cell, kind) for cell, kind in design.cells.items() if cell not in covered]
@@ -203,10 +203,10 @@ class Designing(Activity):
 
     def _ground(self) -> Ground:
         x, y, _ = self._middle
-        cells = translate(self.design.cells, (-x, -y, 0))
+        cells = shift(self.design.cells, (-x, -y, 0))
         flat = self.lattice is Lattice.STICKS or all(z == self.layer for _, _, z in cells)
         ground = Ground.around(cells, self.lattice, 2 if flat else None, self.layer)
-        return replace(ground, cells=frozenset(translate(ground.cells, self._middle)), sunk=True)
+        return replace(ground, cells=frozenset(shift(ground.cells, self._middle)), sunk=True)
 
     def _count(self) -> None:
         self.tally: Result | None = None

@@ -11,9 +11,9 @@ from polycube.games.golomb.rules import Game
 from polycube.games.play.position import Move, Position
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
-from polycube.viewer.play.activities.placing import Table
+from polycube.viewer.play.activities.placing import Placing
 from polycube.viewer.play.controller import run
-from polycube.viewer.play.scene import GOOD, Key, Outline, Scene, counted
+from polycube.viewer.play.scene import GOOD, Highlight, Key, Scene, counted
 
 Chooser = Callable[[Game, Event], Placement]
 _LAST_MOVE, _OUT_OF_PLAY = "#1b2230", "#c3c8d1"
@@ -27,7 +27,7 @@ def play_in_window(game: Game, computers: Mapping[int, Chooser], save: Callable[
     return match.game
 
 
-class Match(Table):
+class Match(Placing):
     def __init__(self, game: Game, computers: Mapping[int, Chooser], save: Callable[[Game], Path | None]) -> None:
         super().__init__(Position(game.puzzle))
         self.computers, self._save = computers, save
@@ -75,7 +75,7 @@ class Match(Table):
         ]
         title = f"Golomb's game on {game.puzzle.name}: the last to place a piece wins"
         scene = self.table_scene(title, self._status(), self._tip(), {"Pieces": self.hand_keys(), "Game": keys})
-        last = [Outline(move.cells, _LAST_MOVE) for move in game.moves[-1:]]
+        last = [Highlight(move.cells, _LAST_MOVE) for move in game.moves[-1:]]
         dead = {} if game.over else dict.fromkeys(game.free - self._reachable, _OUT_OF_PLAY)
         return replace(scene, outlines=[*last, *scene.outlines], shading=dead, mood=GOOD if game.over else None)
 

@@ -16,7 +16,7 @@ from polycube.games.play.hand import (
     turned,
 )
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, translate
+from polycube.geometry.lattices.base import Cell, Lattice, shift
 from polycube.geometry.piece import Placement
 from polycube.viewer.play.scene import (
     ARROWS,
@@ -25,8 +25,8 @@ from polycube.viewer.play.scene import (
     GOOD,
     Activity,
     Ground,
+    Highlight,
     Key,
-    Outline,
     Scene,
     Tray,
     counted,
@@ -36,7 +36,7 @@ from polycube.viewer.play.scene import (
 _MISFIT = "#c4c8d0"
 
 
-class Table(Activity):
+class Placing(Activity):
     """The `ghost` shows where a drop would land. It follows the pointer, unless it is one of some `offers`."""
 
     def __init__(self, position: Position) -> None:
@@ -181,7 +181,7 @@ class Table(Activity):
         if self.cursor is None:
             self.point(self._first_cell())
             return
-        cell = translate([self.cursor], offset)[0]
+        cell = shift([self.cursor], offset)[0]
         if not self._within_reach(cell):
             return
         self.cursor, self.offers = cell, []
@@ -251,10 +251,10 @@ class Table(Activity):
                 if fits
                 else replace(shown, colour=_MISFIT, opacity=0.5 if self.solid else 0.85)
             )
-            outlines.append(Outline(ghost.cells, GOOD if fits else BAD))
+            outlines.append(Highlight(ghost.cells, GOOD if fits else BAD))
         elif self.cursor and self.may_move and position.has_cell(self.cursor):
             beneath = position.occupant.get(self.cursor)
-            outlines.append(Outline(beneath.cells if beneath and not self.solid else (self.cursor,), CHOSEN))
+            outlines.append(Highlight(beneath.cells if beneath and not self.solid else (self.cursor,), CHOSEN))
             if beneath:
                 index = position.placements.index(beneath)
                 parts[index] = replace(parts[index], colour=tint(parts[index].colour, 0.25))

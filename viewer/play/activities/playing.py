@@ -12,16 +12,16 @@ from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
 from polycube.solving.solve import Result
-from polycube.viewer.play.activities.placing import Table
+from polycube.viewer.play.activities.placing import Placing
 from polycube.viewer.play.activities.touring import Browsing, Watching
-from polycube.viewer.play.autosave import Keeper
-from polycube.viewer.play.scene import BAD, FIELD, GOOD, Activity, Key, Outline, Scene, counted
+from polycube.viewer.play.autosave import Autosave
+from polycube.viewer.play.scene import BAD, FIELD, GOOD, Activity, Highlight, Key, Scene, counted
 
 _NO_SOLUTION = "This puzzle has no solution, wherever the pieces go."
 
 
-class Playing(Table):
-    def __init__(self, position: Position, keeper: Keeper[Position], parent: Activity | None = None) -> None:
+class Playing(Placing):
+    def __init__(self, position: Position, keeper: Autosave[Position], parent: Activity | None = None) -> None:
         super().__init__(position)
         self.keeper, self.parent = keeper, parent
         self.counting = True
@@ -120,7 +120,7 @@ class Playing(Table):
         scene = self.table_scene(self._title(), status, self._tip(), keys)
         return replace(
             scene,
-            outlines=[*scene.outlines, *(Outline(piece.cells, BAD) for piece in self.blamed)],
+            outlines=[*scene.outlines, *(Highlight(piece.cells, BAD) for piece in self.blamed)],
             shading={cell: FIELD for field in self.fields for cell in field},
             mood=mood,
         )

@@ -19,7 +19,7 @@ from polycube.jit.bits import ALL
 _MOST_STACK_WORDS = 1 << 27  # for the worst case; the pages that a search never reaches cost nothing
 
 
-class Filter(Engine):
+class FilterEngine(Engine):
     name = "filter"
     node_cost, work_cost = 40.0, 0.28
 
@@ -40,7 +40,7 @@ class Filter(Engine):
         return None
 
     def search(self, job: Job) -> None:
-        search_wide(self.lists, self.desk, job.forced, job.excluded, self.bit_of_item.get(job.item, job.item))
+        search_wide(self.lists, self.report, job.forced, job.excluded, self.bit_of_item.get(job.item, job.item))
 
 
 def _items_that_matter(problem: ExactCover) -> np.ndarray:

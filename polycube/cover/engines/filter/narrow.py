@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, LISTING, NODES, Desk, open_frame, record
+from polycube.cover.engines.base import BUDGET, LISTING, NODES, Report, open_frame, record
 from polycube.cover.engines.filter.lists import ITEM, LEAST, MOST, USED, Lists, bit, room
 from polycube.cover.jobs import EXTEND
 from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit
@@ -51,10 +51,10 @@ def _option(stack: np.ndarray, numbers: int, options: int, mask: np.uint64) -> n
 
 @helper
 def search_narrow(
-    lists: Lists, desk: Desk, numbers: int, options: int, need: np.uint64, counted: np.uint64, above: int
+    lists: Lists, report: Report, numbers: int, options: int, need: np.uint64, counted: np.uint64, above: int
 ) -> bool:
     """Search the masks that follow their option `numbers` on the stack. False if the budget ran out."""
-    stack, levels, meter = lists.stack, lists.narrow_levels, desk.meter
+    stack, levels, meter = lists.stack, lists.narrow_levels, report.meter
     nodes, budget = meter[NODES], meter[BUDGET]
     if counted:
         _name_bits(lists)
@@ -89,7 +89,7 @@ def search_narrow(
                 continue
             if nodes >= budget:
                 level[NEXT], meter[NODES] = cursor, nodes
-                _hand_back(lists, desk, numbers, options, counted, depth)
+                _hand_back(lists, report, numbers, options, counted, depth)
                 return False
             chosen = clash = met = load(stack, cursor)
             cursor, nodes, named = cursor + 1, nodes + 1, min(named, depth)
@@ -104,11 +104,11 @@ def search_narrow(
                 level[NEXT] = cursor
                 if rest == NONE:
                     while meter[LISTING] and named <= depth:
-                        desk.path[above + named] = _option(
+                        report.path[above + named] = _option(
                             stack, numbers, options, load(stack, levels[named, NEXT] - 1)
                         )
                         named += 1
-                    record(desk, above + depth + 1)
+                    record(report, above + depth + 1)
                     budget = meter[BUDGET]
                 if reach:
                     to = start + 2 * room(count)
@@ -119,13 +119,13 @@ def search_narrow(
 
 
 @helper
-def _hand_back(lists: Lists, desk: Desk, numbers: int, options: int, counted: np.uint64, deepest: int) -> None:
+def _hand_back(lists: Lists, report: Report, numbers: int, options: int, counted: np.uint64, deepest: int) -> None:
     _name_bits(lists)
     for depth in range(deepest, -1, -1):
         level = lists.narrow_levels[depth]
         branch, first = level[BRANCH], level[START] + room(level[COUNT])
         item = EXTEND if branch == EXTEND else lists.bounds[lists.wide_bits[branch], ITEM]
         shared = branch == EXTEND or counted & bit(branch) != NONE
-        at = open_frame(desk, item, shared, level[NEXT] < level[END], level[NEXT] - first)
+        at = open_frame(report, item, shared, level[NEXT] < level[END], level[NEXT] - first)
         for index in range(level[NEXT] - first):
-            desk.frames[at + index] = _option(lists.stack, numbers, options, load(lists.stack, first + index))
+            report.frames[at + index] = _option(lists.stack, numbers, options, load(lists.stack, first + index))

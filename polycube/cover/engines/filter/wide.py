@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Desk, open_frame, record
+from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Report, open_frame, record
 from polycube.cover.engines.filter.lists import ITEM, LEAST, MOST, USED, Lists, bit, room
 from polycube.cover.engines.filter.narrow import search_narrow
 from polycube.cover.jobs import CHOOSE, EXTEND
@@ -57,7 +57,7 @@ def _start_child(lists: Lists, depth: int) -> None:
 
 
 @helper
-def _set_up(lists: Lists, desk: Desk, forced: np.ndarray, excluded: np.ndarray) -> None:
+def _set_up(lists: Lists, report: Report, forced: np.ndarray, excluded: np.ndarray) -> None:
     """Make level 0 the whole problem, with the job as its one child."""
     stride = room(lists.options)
     level = lists.levels[0]
@@ -69,7 +69,7 @@ def _set_up(lists: Lists, desk: Desk, forced: np.ndarray, excluded: np.ndarray) 
         lists.bounds[index, USED] = 0
     _start_child(lists, signed(0))
     for index, option in enumerate(forced):
-        desk.path[index] = option
+        report.path[index] = option
         _use(lists, 3 * stride + option, stride, signed(1), signed(1))
     for options in (forced, excluded):
         for option in options:
@@ -174,18 +174,18 @@ def _squeeze(lists: Lists, depth: int, to: int) -> tuple[np.uint64, np.uint64]:
 
 
 @helper
-def _hand_back(lists: Lists, desk: Desk, deepest: int) -> None:
+def _hand_back(lists: Lists, report: Report, deepest: int) -> None:
     for depth in range(deepest, 0, -1):
         level = lists.levels[depth]
         item = EXTEND if level[BRANCH] == EXTEND else lists.bounds[level[BRANCH], ITEM]
-        at = open_frame(desk, item, _is_shared(lists, level[BRANCH]), level[TRIED] < level[WAYS], level[TRIED])
+        at = open_frame(report, item, _is_shared(lists, level[BRANCH]), level[TRIED] < level[WAYS], level[TRIED])
         for index in range(level[TRIED]):
-            desk.frames[at + index] = lists.stack[_branch_at(lists, depth, index) + len(lists.clash) * level[STRIDE]]
+            report.frames[at + index] = lists.stack[_branch_at(lists, depth, index) + len(lists.clash) * level[STRIDE]]
 
 
-def _search_wide(lists: Lists, desk: Desk, forced: np.ndarray, excluded: np.ndarray, first_bit: int) -> None:
-    meter, words = desk.meter, len(lists.clash)
-    _set_up(lists, desk, forced, excluded)
+def _search_wide(lists: Lists, report: Report, forced: np.ndarray, excluded: np.ndarray, first_bit: int) -> None:
+    meter, words = report.meter, len(lists.clash)
+    _set_up(lists, report, forced, excluded)
     depth = signed(0)
     while True:
         kept = _filter(lists, depth)
@@ -195,12 +195,12 @@ def _search_wide(lists: Lists, desk: Desk, forced: np.ndarray, excluded: np.ndar
             for word in range(words):
                 needed, width = needed | lists.needs[depth + 1, word], width + count_bits(lists.reach[word])
             if not needed and not resumed:
-                record(desk, len(forced) + depth)
+                record(report, len(forced) + depth)
             child = lists.levels[depth + 1]
             if kept and width <= 64 and lists.can_narrow and not resumed and meter[BUDGET] != PEEK:
                 numbers = child[START] + words * child[STRIDE]
                 need, counted = _squeeze(lists, depth + 1, numbers + room(kept))
-                if not search_narrow(lists, desk, numbers, kept, need, counted, len(forced) + depth):
+                if not search_narrow(lists, report, numbers, kept, need, counted, len(forced) + depth):
                     break
             elif kept:
                 depth += 1
@@ -223,10 +223,10 @@ def _search_wide(lists: Lists, desk: Desk, forced: np.ndarray, excluded: np.ndar
         at = _branch_at(lists, depth, level[TRIED])
         level[TRIED] += 1
         meter[NODES] += 1
-        desk.path[len(forced) + depth - 1] = load(lists.stack, at + words * level[STRIDE])
+        report.path[len(forced) + depth - 1] = load(lists.stack, at + words * level[STRIDE])
         _start_child(lists, depth)
         _use(lists, at, level[STRIDE], depth + 1, signed(1))
-    _hand_back(lists, desk, depth)
+    _hand_back(lists, report, depth)
 
 
 search_wide = kernel(_search_wide, PATH)

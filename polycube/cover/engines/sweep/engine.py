@@ -6,9 +6,9 @@ table look-ups. That wins on flat and long boards, where the filled part stays c
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, LISTING, NODES, PEEK, Desk, Engine, close_frame, open_frame, record
+from polycube.cover.engines.base import BUDGET, LISTING, NODES, PEEK, Engine, Report, close_frame, open_frame, record
 from polycube.cover.engines.sweep import tables as sweep_tables
-from polycube.cover.engines.sweep.tables import Tables, fitting, move, replay, satisfied, write_frame
+from polycube.cover.engines.sweep.tables import SweepTables, fitting, move, replay, satisfied, write_frame
 from polycube.cover.jobs import CHOOSE, Job
 from polycube.cover.problem import ExactCover
 from polycube.jit.bits import ALL, ONE, load, lowest_bit
@@ -31,34 +31,36 @@ class Sweep(Engine):
         return sweep_tables.objection(problem)
 
     def search(self, job: Job) -> None:
-        _search(self.tables, self.levels, self.desk, job.forced, job.excluded)
+        _search(self.tables, self.levels, self.report, job.forced, job.excluded)
 
 
 @helper
-def _peek(tables: Tables, desk: Desk, position: int, window: np.uint64, counters: np.uint64, first: int) -> None:
-    at, count = open_frame(desk, CHOOSE, False, False, 0), 0
+def _peek(
+    tables: SweepTables, report: Report, position: int, window: np.uint64, counters: np.uint64, first: int
+) -> None:
+    at, count = open_frame(report, CHOOSE, False, False, 0), 0
     page, wanted = first >> 6, ALL << np.uint64(first & 63)
     while True:
         fits = fitting(tables, page, window, counters) & wanted
         while fits:
             slot, fits = 64 * page + lowest_bit(fits), fits & (fits - ONE)
             if not move(tables, slot, position, window, counters)[2] & tables.guards:
-                desk.frames[at + count], count = tables.options[slot], count + 1
+                report.frames[at + count], count = tables.options[slot], count + 1
         page, wanted = signed(tables.next_page[page]), ALL
         if not page:
-            return close_frame(desk, at, count)
+            return close_frame(report, at, count)
 
 
 @kernel
-def _search(tables: Tables, levels: np.ndarray, desk: Desk, forced: np.ndarray, excluded: np.ndarray) -> None:
-    meter = desk.meter
-    position, window, counters, first = replay(tables, desk, forced, excluded)
+def _search(tables: SweepTables, levels: np.ndarray, report: Report, forced: np.ndarray, excluded: np.ndarray) -> None:
+    meter = report.meter
+    position, window, counters, first = replay(tables, report, forced, excluded)
     if position == tables.line:
         if satisfied(tables, counters):
-            record(desk, len(forced))
+            record(report, len(forced))
         return
     if meter[BUDGET] == PEEK:
-        return _peek(tables, desk, position, window, counters, first)
+        return _peek(tables, report, position, window, counters, first)
     nodes, budget = meter[NODES], meter[BUDGET]
     depth, page, slot = np.uint64(0), first >> 6, -1
     fits = fitting(tables, page, window, counters) & ALL << np.uint64(first & 63)
@@ -77,11 +79,11 @@ def _search(tables: Tables, levels: np.ndarray, desk: Desk, forced: np.ndarray, 
                 break
             continue
         if nodes >= budget:
-            write_frame(tables, desk, 64 * position if depth else first, slot, True)
+            write_frame(tables, report, 64 * position if depth else first, slot, True)
             for above in range(signed(depth) - 1, -1, -1):
                 level = levels[above]
                 more = level[FITS] != 0 or tables.next_page[level[SLOT] >> np.uint64(6)] != 0
-                write_frame(tables, desk, 64 * signed(level[POSITION]) if above else first, signed(level[SLOT]), more)
+                write_frame(tables, report, 64 * signed(level[POSITION]) if above else first, signed(level[SLOT]), more)
             break
         slot, fits, nodes = 64 * page + lowest_bit(fits), fits & (fits - ONE), nodes + 1
         new_position, new_window, new_counters = move(tables, slot, position, window, counters)
@@ -98,8 +100,8 @@ def _search(tables: Tables, levels: np.ndarray, desk: Desk, forced: np.ndarray, 
             length = len(forced) + signed(depth)
             if meter[LISTING]:
                 for above in range(signed(depth)):
-                    desk.path[len(forced) + above] = tables.options[levels[above, SLOT]]
-                desk.path[length] = tables.options[slot]
-            record(desk, length + 1)
+                    report.path[len(forced) + above] = tables.options[levels[above, SLOT]]
+                report.path[length] = tables.options[slot]
+            record(report, length + 1)
             budget = meter[BUDGET]
     meter[NODES] = nodes

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, LISTING, NODES, Desk, Progress, record
+from polycube.cover.engines.base import BUDGET, LISTING, NODES, EngineRun, Report, record
 from polycube.cover.engines.sweep.engine import Sweep
 from polycube.cover.engines.sweep.memo_table import MemoTable, bucket_count, bucket_of, look_up, store
-from polycube.cover.engines.sweep.tables import Tables, fitting, move, replay, satisfied, write_frame
+from polycube.cover.engines.sweep.tables import SweepTables, fitting, move, replay, satisfied, write_frame
 from polycube.cover.jobs import Job
 from polycube.cover.problem import ExactCover
 from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit, prefetch
@@ -44,7 +44,7 @@ class Memo(Sweep):
         self.table, self.first_place = table or MemoTable(1 << 20), first_place
         self.words: np.ndarray | None = None  # only during a run, or an idle engine would keep an outgrown table alive
 
-    def run(self, jobs: list[Job], budget: int, listing: bool) -> Progress:
+    def run(self, jobs: list[Job], budget: int, listing: bool) -> EngineRun:
         levels = self.problem.depth + 2
         while True:
             self.words, limbs = self.table.current
@@ -68,7 +68,7 @@ class Memo(Sweep):
     def search(self, job: Job) -> None:
         if self.words is None:  # probes measure the plain tree
             return super().search(job)
-        _search(self.tables, self.scratch, self.words, self.desk, job.forced, job.excluded)
+        _search(self.tables, self.scratch, self.words, self.report, job.forced, job.excluded)
         self.count += int.from_bytes(self.scratch.counts[0].astype("<u8").tobytes(), "little")
         self.reach += float(self.scratch.sizes[0])
 
@@ -102,16 +102,16 @@ def _is_zero(count: np.ndarray) -> bool:
 
 @kernel
 def _search(
-    tables: Tables, scratch: Scratch, words: np.ndarray, desk: Desk, forced: np.ndarray, excluded: np.ndarray
+    tables: SweepTables, scratch: Scratch, words: np.ndarray, report: Report, forced: np.ndarray, excluded: np.ndarray
 ) -> None:
-    meter, children, levels, counts = desk.meter, scratch.children, scratch.levels, scratch.counts
+    meter, children, levels, counts = report.meter, scratch.children, scratch.levels, scratch.counts
     limbs, nodes = len(scratch.limbs), meter[NODES]
     buckets = bucket_count(words, limbs)
-    position, window, counters, first = replay(tables, desk, forced, excluded)
+    position, window, counters, first = replay(tables, report, forced, excluded)
     if position == tables.line:
         _set_count(scratch, 0, signed(satisfied(tables, counters)))
         if counts[0, 0]:
-            record(desk, len(forced))
+            record(report, len(forced))
         return
     depth, top = signed(0), signed(0)
     page, wanted = first >> 6, ALL << np.uint64(first & 63)
@@ -156,17 +156,17 @@ def _search(
             if finished or (nodes >= meter[BUDGET] and (depth or level[NEXT])):
                 meter[NODES] = nodes
                 if not finished:
-                    _hand_back(tables, scratch, desk, first, depth)
+                    _hand_back(tables, scratch, report, first, depth)
                 return
             child = children[np.uint64(level[NEXT])]
             level[NEXT] += 1
             position, window, counters = signed(child[POSITION]), child[WINDOW], child[COUNTERS]
             if meter[LISTING]:
-                desk.path[len(forced) + depth] = tables.options[child[SLOT]]
+                report.path[len(forced) + depth] = tables.options[child[SLOT]]
             if position == tables.line:
                 _set_count(scratch, depth + 1, signed(satisfied(tables, counters)))
                 if counts[depth + 1, 0]:
-                    record(desk, len(forced) + depth + 1)
+                    record(report, len(forced) + depth + 1)
             else:
                 place, count = scratch.first_place + position, counts[depth + 1]
                 scratch.sizes[depth + 1] = size = look_up(
@@ -179,11 +179,11 @@ def _search(
 
 
 @helper
-def _hand_back(tables: Tables, scratch: Scratch, desk: Desk, first: int, deepest: int) -> None:
+def _hand_back(tables: SweepTables, scratch: Scratch, report: Report, first: int, deepest: int) -> None:
     for depth in range(deepest, -1, -1):
         level = scratch.levels[depth]
         last = signed(scratch.children[level[NEXT] - 1, SLOT]) if level[NEXT] > level[FIRST] else -1
         start = 64 * signed(scratch.children[scratch.levels[depth - 1, NEXT] - 1, POSITION]) if depth else first
-        write_frame(tables, desk, start, last, level[NEXT] < level[END])
+        write_frame(tables, report, start, last, level[NEXT] < level[END])
         if depth:
             _add_to_parent(scratch, depth)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.cover.engines.base import Desk, close_frame, open_frame
+from polycube.cover.engines.base import Report, close_frame, open_frame
 from polycube.cover.jobs import CHOOSE
 from polycube.cover.problem import ExactCover, offsets
 from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit
@@ -20,7 +20,7 @@ _WIDEST_SPAN = 62
 _MOST_PAGES = 8192
 
 
-class Tables(NamedTuple):
+class SweepTables(NamedTuple):
     """Page p is the first of position p. A slot is 64 * page + bit."""
 
     line: int
@@ -66,7 +66,7 @@ def _counters(problem: ExactCover) -> list[tuple[int, int, int, int]]:
 
 
 @lru_cache(maxsize=2)  # the probes and every thread read the same tables
-def build_tables(problem: ExactCover) -> Tables:
+def build_tables(problem: ExactCover) -> SweepTables:
     line, (first, span) = problem.line, problem.spans()
     unit = np.zeros(problem.items, np.uint64)
     shift = start = guards = lift = goals = 0
@@ -105,7 +105,7 @@ def build_tables(problem: ExactCover) -> Tables:
     window_bytes = max(-(-int(span.max(initial=0)) // 8), 1)
     allowed = _allowed(moves.reshape(pages, 64, 2), window_bytes, overdue)
     words = (np.uint64(word) for word in (start, guards, lift, goals))
-    return Tables(
+    return SweepTables(
         line, window_bytes, -(-len(singles) // 8), allowed.ravel(), next_page, moves.ravel(), options, slots, *words
     )
 
@@ -135,7 +135,7 @@ def _allowed(moves: np.ndarray, window_bytes: int, overdue: np.ndarray) -> np.nd
 
 
 @helper
-def fitting(tables: Tables, page: int, window: np.uint64, counters: np.uint64) -> np.uint64:
+def fitting(tables: SweepTables, page: int, window: np.uint64, counters: np.uint64) -> np.uint64:
     """The options of a page that fit, but for the counters with guards."""
     at, fits = page * (tables.window_bytes + tables.counter_bytes) * 256, ALL
     for word, size in ((window >> ONE, tables.window_bytes), (counters, tables.counter_bytes)):
@@ -149,7 +149,7 @@ def fitting(tables: Tables, page: int, window: np.uint64, counters: np.uint64) -
 
 @helper
 def move(
-    tables: Tables, slot: int, position: int, window: np.uint64, counters: np.uint64
+    tables: SweepTables, slot: int, position: int, window: np.uint64, counters: np.uint64
 ) -> tuple[int, np.uint64, np.uint64]:
     filled = window | load(tables.moves, 2 * slot)
     step = lowest_bit(~filled)
@@ -157,13 +157,13 @@ def move(
 
 
 @helper
-def satisfied(tables: Tables, counters: np.uint64) -> bool:
+def satisfied(tables: SweepTables, counters: np.uint64) -> bool:
     return (counters + tables.lift) & tables.goals == tables.goals
 
 
 @helper
 def replay(
-    tables: Tables, desk: Desk, forced: np.ndarray, excluded: np.ndarray
+    tables: SweepTables, report: Report, forced: np.ndarray, excluded: np.ndarray
 ) -> tuple[int, np.uint64, np.uint64, int]:
     """The state after a job's options, and the first slot that is left to try there.
 
@@ -172,7 +172,7 @@ def replay(
     """
     position, window, counters = signed(0), NONE, tables.start
     for index, option in enumerate(forced):
-        desk.path[index] = option
+        report.path[index] = option
         position, window, counters = move(tables, tables.slots[option], position, window, counters)
     first = 64 * position
     for option in excluded:
@@ -188,13 +188,13 @@ def replay(
 
 
 @helper
-def write_frame(tables: Tables, desk: Desk, first: int, last: int, more: bool) -> None:
+def write_frame(tables: SweepTables, report: Report, first: int, last: int, more: bool) -> None:
     """Hand back a level that has tried the slots from `first` to `last`, or none if `last` is -1."""
-    at = open_frame(desk, CHOOSE, False, more, 0)
+    at = open_frame(report, CHOOSE, False, more, 0)
     slot, count = first, 0
     while last >= 0:
-        desk.frames[at + count], count = tables.options[slot], count + 1
+        report.frames[at + count], count = tables.options[slot], count + 1
         if slot == last:
             break
         slot = slot + 1 if slot & 63 < 63 else 64 * signed(tables.next_page[slot >> 6])
-    close_frame(desk, at, count)
+    close_frame(report, at, count)

@@ -6,13 +6,13 @@ from solids import painted
 from polycube.errors import PuzzleError
 from polycube.formats.text.palette import PALETTE
 from polycube.tasks.selection import listed
-from polycube.viewer.export.settings import Layout, Settings
+from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.export.writing import export
 from polycube.viewer.model.parts import parts_of, solid
 from polycube.viewer.render.opengl_probe import require_opengl
 from polycube.viewer.render.stage import Stage
 
-SMALL = Settings(pixels=(240, 200))
+SMALL = ExportSettings(pixels=(240, 200))
 
 
 @pytest.fixture(autouse=True)
@@ -41,14 +41,14 @@ def test_a_flat_board_is_seen_face_on_and_not_mirrored(packed, tmp_path, place):
 
 
 def test_a_contact_sheet_has_a_different_tile_for_each_solution(tmp_path, box_solutions):
-    export(listed(box_solutions), tmp_path / "s.png", Settings(Layout.EXPLODED, pixels=(240, 200)), [1, 20])
+    export(listed(box_solutions), tmp_path / "s.png", ExportSettings(Layout.EXPLODED, pixels=(240, 200)), [1, 20])
     first, second = np.hsplit(np.asarray(Image.open(tmp_path / "s.png"))[:, 5:-5], 2)
     assert all(painted(Image.fromarray(tile), PALETTE["I"]).sum() > 100 for tile in (first, second))
     assert (first[:170] != second[:170]).any(axis=2).mean() > 0.1
 
 
 def test_a_turntable_goes_round_and_stays_in_the_frame(tmp_path, digits_solution):
-    export(listed([digits_solution]), tmp_path / "s.gif", Settings(pixels=(120, 90)))
+    export(listed([digits_solution]), tmp_path / "s.gif", ExportSettings(pixels=(120, 90)))
     gif, sides = Image.open(tmp_path / "s.gif"), set()
     assert gif.info["loop"] == 0 and gif.n_frames == 60
     for frame in range(60):

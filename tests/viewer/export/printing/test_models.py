@@ -15,7 +15,7 @@ from polycube.geometry.lattices.base import neighbours
 from polycube.library.loading import load_puzzle
 from polycube.tasks.selection import Source, listed
 from polycube.viewer.export.printing import models
-from polycube.viewer.export.settings import Layout, Settings
+from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.export.writing import export
 
 CUBE = list(product(range(3), repeat=3))
@@ -42,7 +42,7 @@ def test_solution_17_is_twelve_sound_bodies_a_clearance_apart(cube, tmp_path, bo
     ids=["ring", "touches itself", "void"],
 )
 def test_awkward_pieces_are_sound_and_a_clearance_apart(packed, tmp_path, outer, inner, clearance, bevel):
-    settings = Settings(cube_size=10, clearance=clearance, bevel=bevel)
+    settings = ExportSettings(cube_size=10, clearance=clearance, bevel=bevel)
     export(listed([packed({"A": outer, "B": [inner]})]), tmp_path / "s.stl", settings)
     surfaces = sorted(shells(tmp_path / "s.stl"), key=lambda shell: shell.volume)
     *voids, plug, body = surfaces
@@ -55,7 +55,7 @@ def test_awkward_pieces_are_sound_and_a_clearance_apart(packed, tmp_path, outer,
 @pytest.mark.parametrize("hand", [1, -1])
 def test_a_chiral_piece_keeps_its_hand(packed, tmp_path, layout, hand):
     solution = packed({"A": [(x * hand, y, z) for x, y, z in SCREW]})
-    (path,) = export(listed([solution]), tmp_path / "s.stl", Settings(layout))
+    (path,) = export(listed([solution]), tmp_path / "s.stl", ExportSettings(layout))
     (body,) = shells(path)
     cells = cells_inside(body.apply_translation(-body.bounds[0]), CUBE, 12)
     walk = [next(cell for cell in cells if len(cells.intersection(neighbours(cell))) == 1)]
@@ -67,7 +67,7 @@ def test_a_chiral_piece_keeps_its_hand(packed, tmp_path, layout, hand):
 def test_exploded_pieces_never_overlap_even_when_linked(packed, tmp_path, box_solutions):
     links = packed({"A": RING, "B": [(x + 1, 1, y - 1) for x, y, _ in RING]})
     for solution in (box_solutions[0], links):
-        export(listed([solution]), tmp_path / "s.stl", Settings(Layout.EXPLODED, tray=True))
+        export(listed([solution]), tmp_path / "s.stl", ExportSettings(Layout.EXPLODED, tray=True))
         bodies = shells(tmp_path / "s.stl")
         assert len(bodies) == len(solution.placements) + 1
         assert all(gap(*pair) > 0.29 for pair in combinations(bodies, 2))
@@ -75,8 +75,8 @@ def test_exploded_pieces_never_overlap_even_when_linked(packed, tmp_path, box_so
 
 def test_a_plate_lies_flat_on_the_bed_and_goes_on_to_more(tmp_path):
     source = Source(load_puzzle("3x4x5"))
-    assert export(source, tmp_path / "p.stl", Settings(Layout.PLATE)) == [tmp_path / "p.stl"]
-    paths = export(source, tmp_path / "p.stl", Settings(Layout.PLATE, bed=(50, 100)))
+    assert export(source, tmp_path / "p.stl", ExportSettings(Layout.PLATE)) == [tmp_path / "p.stl"]
+    paths = export(source, tmp_path / "p.stl", ExportSettings(Layout.PLATE, bed=(50, 100)))
     assert len(paths) > 2 and paths[1].name == "p-2.stl"
     plates = [shells(path) for path in paths]
     assert sum(map(len, plates)) == 12
@@ -89,7 +89,7 @@ def test_a_plate_lies_flat_on_the_bed_and_goes_on_to_more(tmp_path):
 
 def test_a_piece_is_turned_to_need_no_support(packed, tmp_path):
     table = [(x, y, 2) for x, y, _ in RING] + [(0, 0, 1), (0, 0, 0), (2, 2, 1)]
-    export(listed([packed({"A": table})]), tmp_path / "p.stl", Settings(Layout.PLATE))
+    export(listed([packed({"A": table})]), tmp_path / "p.stl", ExportSettings(Layout.PLATE))
     (body,) = shells(tmp_path / "p.stl")
     assert body.triangles_center[body.face_normals[:, 2] < -0.99, 2].max() == 0
 
@@ -102,7 +102,7 @@ def test_the_tray_is_one_body_a_clearance_from_the_pieces(packed, tmp_path, shap
         "upright": packed({"O": [(x, 2, y) for x, y, _ in RING]}),
         "sticks": digits_solution,
     }[shape]
-    export(listed([solution]), tmp_path / "s.stl", Settings(tray=True))
+    export(listed([solution]), tmp_path / "s.stl", ExportSettings(tray=True))
     tray, *pieces = sorted(shells(tmp_path / "s.stl"), key=lambda body: body.bounds[0, 2])
     assert is_sound(tray) and tray.volume > 0 and len(pieces) == len(solution.placements)
     assert min(gap(tray, piece) for piece in pieces) == pytest.approx(0.3, abs=1e-3)
@@ -133,10 +133,10 @@ def test_glb_names_its_pieces_and_stands_upright_in_metres(tmp_path, box_solutio
 
 def test_a_file_for_each_piece_has_a_safe_name_of_its_own(packed, tmp_path):
     solution = packed({name: [(x, 0, 0)] for x, name in enumerate(["../up", "a", "A", "d2/d5", "tray"])})
-    export(listed([solution]), tmp_path / "p.stl", Settings(Layout.PIECES, tray=True))
+    export(listed([solution]), tmp_path / "p.stl", ExportSettings(Layout.PIECES, tray=True))
     names = {"p-up", "p-A", "p-a-2", "p-d2_d5", "p-tray", "p-tray-2"}
     assert {path.stem for path in tmp_path.iterdir()} == names
-    copies = export(Source(load_puzzle("5x10", pieces="Y:10")), tmp_path / "y.stl", Settings(Layout.PIECES))
+    copies = export(Source(load_puzzle("5x10", pieces="Y:10")), tmp_path / "y.stl", ExportSettings(Layout.PIECES))
     assert copies == [tmp_path / "y-Y-x10.stl"]
 
 
@@ -156,7 +156,7 @@ def test_a_failure_on_a_later_file_leaves_them_all_as_they_were(tmp_path, monkey
 
     monkeypatch.setattr(models, "write_stl", fill_the_disk)
     with pytest.raises(PuzzleError, match=r"p-L\.stl: No space"):
-        export(Source(load_puzzle("3x4x5")), tmp_path / "p.stl", Settings(Layout.PIECES))
+        export(Source(load_puzzle("3x4x5")), tmp_path / "p.stl", ExportSettings(Layout.PIECES))
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"p-F.stl": "old"}
 
 
