@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from polycube import showing
+
 if TYPE_CHECKING:
     from polycube.api import (
         Board,
@@ -46,6 +48,13 @@ __all__ = [
     "solutions",
     "solve",
 ]
+
+showing.WAYS |= {
+    "text": "polycube.formats.text.drawing:draw",
+    "svg": "polycube.viewer.notebook:to_svg",
+    "window": "polycube.viewer.notebook:plot",
+    "meshes": "polycube.viewer.notebook:to_pyvista",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,10 +7,10 @@ import typing
 
 import pytest
 import typer.main
+from stored import SAMPLES
 
 import polycube
 from polycube.cli.app import build_app
-from stored import SAMPLES
 
 
 def plain(value):

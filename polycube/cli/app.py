@@ -11,7 +11,7 @@ import typer
 
 from polycube.cli import commands
 from polycube.cli.console import Status, discard, say, show_notices
-from polycube.errors import PuzzleError
+from polycube.errors import PuzzleError, on_command_line
 
 _FIRST_IN_HELP = ("solve", "verify", "view", "export", "list", "pieces")
 
@@ -54,7 +54,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     show_notices()
     try:
-        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="cube")
+        with on_command_line():
+            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="cube")
     except PuzzleError as error:
         say(str(error))
         sys.exit(Status.BAD_INPUT)

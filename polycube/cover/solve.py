@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polycube.clock import search_clock
 from polycube.cover.jobs import Job, Tally
 from polycube.cover.planning.plan import Formulation
 from polycube.cover.planning.planner import choose_plan
@@ -15,7 +16,6 @@ from polycube.cover.problem import ExactCover
 from polycube.cover.running.schedule import Schedule, all_cores, local_crew
 from polycube.cover.running.worker import TaskResult, Worker, default_memory
 from polycube.cover.symmetry.split import Group
-from polycube.jit.compile import search_clock
 
 Cover = tuple[int, ...]  # option numbers, ascending
 

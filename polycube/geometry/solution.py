@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from polycube import showing
 from polycube.geometry.drawable import Drawable
 from polycube.geometry.lattices.base import Lattice, corner
 from polycube.geometry.piece import Placement
@@ -39,12 +40,8 @@ class Solution(Drawable):
 
     def plot(self, **options: Any) -> Any:
         """Show the solution in a window, or in the notebook."""
-        from polycube.viewer.notebook import plot
-
-        return plot(self, **options)
+        return showing.show("window", self, **options)
 
     def to_pyvista(self) -> Any:
         """A `pyvista.MultiBlock` with one named mesh for each piece."""
-        from polycube.viewer.notebook import to_pyvista
-
-        return to_pyvista(self)
+        return showing.show("meshes", self)

@@ -1,10 +1,7 @@
 """How every numba kernel is compiled and cached."""
 
 import hashlib
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,7 +10,7 @@ import numba
 import numpy as np
 from numba.core import event
 
-from polycube import notices
+from polycube import clock, notices
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,46 +41,19 @@ def helper(function: Function) -> Function:
 @cache
 def _fingerprint(folder: Path) -> str:
     sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"".join(text for text in sources if b"numba" in text or b"compiling" in text)).hexdigest()[
-        :8
-    ]
-
-
-def search_clock() -> float:
-    """A clock in seconds that stands still while kernels are compiled or loaded from disk."""
-    return time.perf_counter() - _stopwatch.seconds()
-
-
-@contextmanager
-def starting_up() -> Iterator[None]:
-    """Stop that clock for other start-up work too, such as importing an engine."""
-    _stopwatch.on_start(None)
-    try:
-        yield
-    finally:
-        _stopwatch.on_end(None)
+    return hashlib.sha256(
+        b"".join(text for text in sources if b"numba" in text or b"polycube.jit" in text)
+    ).hexdigest()[:8]
 
 
 class _Stopwatch(event.Listener):
-    """numba holds its compiler lock for both, and takes it again in nested calls."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._holders, self._since, self._total = 0, 0.0, 0.0
-
-    def seconds(self) -> float:
-        with self._lock:
-            return self._total + (time.perf_counter() - self._since if self._holders else 0.0)
+    """numba holds its compiler lock while it compiles or loads a kernel."""
 
     def on_start(self, _: Any) -> None:
-        with self._lock:
-            self._since = self._since if self._holders else time.perf_counter()
-            self._holders += 1
+        clock.pause()
 
     def on_end(self, _: Any) -> None:
-        with self._lock:
-            self._holders -= 1
-            self._total += 0.0 if self._holders else time.perf_counter() - self._since
+        clock.resume()
 
 
 class _Announcer(event.Listener):

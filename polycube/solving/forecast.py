@@ -4,12 +4,12 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polycube.clock import search_clock
 from polycube.cover.jobs import Job
 from polycube.cover.planning.estimate import Estimate, affordable_population, estimate
 from polycube.cover.planning.memo_trial import extrapolate
 from polycube.cover.running.schedule import all_cores
 from polycube.geometry.puzzle import Puzzle
-from polycube.jit.compile import search_clock
 from polycube.solving.impossibility.proofs import why_impossible
 from polycube.solving.search import Search, Settings
 

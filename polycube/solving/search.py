@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from polycube.clock import search_clock
 from polycube.cover.jobs import Job, Tally
 from polycube.cover.planning.plan import Plan, follow
 from polycube.cover.planning.planner import choose_plan
@@ -22,7 +23,6 @@ from polycube.cover.running.worker import TaskResult, Worker, default_memory
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.jit.compile import search_clock
 from polycube.solving.formulations import formulations
 from polycube.solving.hinds import rules as hinds
 from polycube.solving.restart_hunt import FirstSolutions

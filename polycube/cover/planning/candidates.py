@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from polycube.clock import starting_up
 from polycube.cover.engines.base import Engine
 from polycube.cover.jobs import Job
 from polycube.cover.planning.estimate import Estimate, affordable_population, estimate
@@ -14,7 +15,6 @@ from polycube.cover.problem import ExactCover
 from polycube.cover.running.worker import Worker
 from polycube.cover.symmetry.split import pinned
 from polycube.errors import PuzzleError
-from polycube.jit.compile import starting_up
 
 _FIRST_POPULATION = {"dlx": 16, "filter": 16, "sweep": 48}  # a sweep's subtrees vary more
 _NARROW, _NARROW_SHARE = 16, 0.22  # how far an option reaches ahead on average: in items, and of the whole line

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polycube.clock import starting_up
 from polycube.cover.problem import ExactCover
 from polycube.cover.symmetry import burnside
 from polycube.cover.symmetry.least_image import Mirror
 from polycube.cover.symmetry.split import Group, Part, split
-from polycube.jit.compile import starting_up
 
 if TYPE_CHECKING:
     from polycube.cover.engines.base import Engine
