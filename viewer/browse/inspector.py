@@ -14,12 +14,12 @@ from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.viewer.browse.playback import Playback
-from polycube.viewer.browse.view_state import MOST_EXPLOSION, ViewState, describe, empty_cells, layers, visible
 from polycube.viewer.export.printing.layouts import bodies_in_place
 from polycube.viewer.export.printing.models import write_stl
 from polycube.viewer.export.printing.naming import file_safe
 from polycube.viewer.export.settings import ExportSettings
 from polycube.viewer.model.parts import ShownPiece, bounds_of, exploded, parts_of, with_letters
+from polycube.viewer.model.view_state import MOST_EXPLOSION, ViewState, describe, empty_cells, layers, visible
 from polycube.viewer.ui.events import Event
 from polycube.viewer.ui.window import Window
 

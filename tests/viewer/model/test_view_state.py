@@ -1,7 +1,7 @@
 import numpy as np
 
-from polycube.viewer.browse.view_state import ViewState, empty_cells, visible
 from polycube.viewer.model.parts import parts_of
+from polycube.viewer.model.view_state import ViewState, empty_cells, visible
 
 
 def test_peeling_leaves_exactly_the_lower_layers(box_solutions):
