@@ -18,6 +18,7 @@ from polycube.errors import PuzzleError
 from polycube.geometry.solution import Solution
 from polycube.viewer.model.fonts import shortened
 from polycube.viewer.model.parts import ShownPiece, parts_of
+from polycube.viewer.model.view_state import adding_order
 
 _CLEARANCE = 1  # cells between a part and the rest before it slides in
 _FADE = 0.25  # the share of a step in which new pieces appear
@@ -100,6 +101,14 @@ def plan(solution: Solution, stop: Event | None = None, *, positions: int = DEFA
         raise PuzzleError(f"{which} uses no piece, so there is nothing to put together. Try another solution.")
     pieces = parts_of(solution)
     return Animation(pieces, _script(pieces, verdict.stages))
+
+
+def building_order(solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS) -> list[int]:
+    """The placements' indices in the order in which real pieces go in, or from the bottom up if there is none."""
+    try:
+        return [index for step in plan(solution, stop, positions=positions).script for index in step.new]
+    except PuzzleError:
+        return adding_order(parts_of(solution))
 
 
 def _script(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> list[Step]:

@@ -14,10 +14,10 @@ from polycube.formats.text.palette import tint
 from polycube.geometry.solution import Solution
 from polycube.viewer.export.pictures import sheets as pictures
 from polycube.viewer.model.animation import Animation, Step, plan
+from polycube.viewer.model.canvas import ACCENT, FAINT, INK, wrapped
 from polycube.viewer.model.fonts import font, shortened
 from polycube.viewer.model.parts import ShownPiece, bounds_of
 from polycube.viewer.render.stage import GROUND, Stage
-from polycube.viewer.ui.widgets import ACCENT, FAINT, INK, wrapped
 
 MOST_STEPS = 1000
 _USUAL_FRAMES, _MOST_FRAMES_PER_STEP = 360, 10
@@ -31,9 +31,9 @@ _PALENESS = 0.6  # of the pieces that a step does not move
 
 
 def write_gif(
-    solution: Solution, path: Path, size: tuple[int, int] = (640, 480), *, positions: int = DEFAULT_POSITIONS
+    solution: Solution, path: Path, size: tuple[int, int] | None = None, *, positions: int = DEFAULT_POSITIONS
 ) -> None:
-    animation = _planned(solution, positions)
+    animation, size = _planned(solution, positions), size or (640, 480)
     room = _MOST_GIF_PIXELS // (size[0] * size[1] * animation.steps)
     frames = min(max(_USUAL_FRAMES // animation.steps, 3), _MOST_FRAMES_PER_STEP, room)
     if frames < 2:
@@ -58,10 +58,10 @@ def write_gif(
 
 
 def write_steps(
-    solution: Solution, path: Path, size: tuple[int, int] = (420, 380), *, positions: int = DEFAULT_POSITIONS
+    solution: Solution, path: Path, size: tuple[int, int] | None = None, *, positions: int = DEFAULT_POSITIONS
 ) -> None:
     """A picture of that size for each step, before its slide, and one of the finished puzzle."""
-    animation = _planned(solution, positions)
+    animation, size = _planned(solution, positions), size or (420, 380)
     scale = min(1.0, math.sqrt(_MOST_SHEET_PIXELS / (size[0] * size[1] * (animation.steps + 1))))
     size = (int(size[0] * scale), int(size[1] * scale))
     tiles = []

@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 
 from polycube.geometry.solution import Solution
-from polycube.viewer.browse.view_state import empty_cells
 from polycube.viewer.export.pictures.sheets import contact_sheet, sheet_columns, write_gif
 from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.model.captions import title_of
 from polycube.viewer.model.parts import ShownPiece, parts_of, with_letters
 from polycube.viewer.model.spreading import beside, spread
+from polycube.viewer.model.view_state import empty_cells
 from polycube.viewer.render.camera import OBLIQUE, opening_angles
 from polycube.viewer.render.stage import Stage
 

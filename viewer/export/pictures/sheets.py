@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from polycube.viewer.model.canvas import INK, wrapped
 from polycube.viewer.model.fonts import font
-from polycube.viewer.ui.widgets import INK, wrapped
 
 _GUTTER = 10
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16)

@@ -12,7 +12,6 @@ import numpy as np
 from polycube.formats.text.palette import ink
 from polycube.geometry.lattices.base import corner
 from polycube.geometry.solution import Solution
-from polycube.viewer.browse.view_state import MOST_EXPLOSION, adding_order
 from polycube.viewer.diagrams.diagrams import solutions_svg
 from polycube.viewer.diagrams.svg import plain
 from polycube.viewer.export.settings import ExportSettings, Layout
@@ -20,6 +19,7 @@ from polycube.viewer.model.captions import title_of
 from polycube.viewer.model.face_labels import FACE_ROTATIONS, stamps
 from polycube.viewer.model.mesh import Mesh
 from polycube.viewer.model.parts import ShownPiece, exploded, parts_of, solid, with_letters
+from polycube.viewer.model.view_state import MOST_EXPLOSION, adding_order
 from polycube.viewer.render.camera import VIEW_ANGLE, opening_angles
 from polycube.viewer.render.stage import GROUND, LIGHTS, SKY
 
