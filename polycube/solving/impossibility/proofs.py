@@ -13,6 +13,7 @@ from polycube.geometry.lattices.base import Lattice, components
 from polycube.geometry.piece import Piece
 from polycube.geometry.placements import all_fits
 from polycube.geometry.puzzle import Puzzle
+from polycube.solving.impossibility.proof import Proof
 
 _MOST_BIT_STEPS = 50_000_000  # a colouring that needs more is not tried
 _MOST_COLOURED_CELLS = 5_000_000  # summed over all placements
@@ -62,6 +63,15 @@ def why_impossible(puzzle: Puzzle) -> str | None:
     """A sentence that proves there is no solution, or None if no short proof was found."""
     task = _Task(puzzle)
     return _by_volume(task) or _by_divisibility(task) or _by_parts(task) or _by_placements(task)
+
+
+def short_proof(puzzle: Puzzle) -> Proof | None:
+    reason = why_impossible(puzzle)
+    return None if reason is None else Proof(reason)
+
+
+def find_proof(puzzle: Puzzle) -> Proof | None:
+    return short_proof(puzzle)
 
 
 def likely_cure(puzzle: Puzzle) -> str | None:
