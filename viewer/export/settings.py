@@ -2,18 +2,23 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
+from numbers import Real
 from typing import NamedTuple
 
 from polycube.disassembly.moves import DEFAULT_POSITIONS
-from polycube.errors import PuzzleError
+from polycube.errors import PuzzleError, option
 from polycube.geometry.lattices.base import Lattice
 
 CUBE_SIZES = {Lattice.CUBES: 12.0, Lattice.STICKS: 20.0}
 CLEARANCE = 0.3
 BED = (220.0, 220.0)
-MOST_SOLUTIONS = 1000
+MOST_SOLUTIONS = 1000  # in one file, unless its format says otherwise
+MOST_NUMBERS = 1_000_000
+_LENGTHS = ("clearance", "bevel")
+_FLAGS = {"pixels": "--size", "lettered": "--no-letters"}
 MOST_PIXELS = 4096
 _BEVELS = {Lattice.CUBES: 0.05, Lattice.STICKS: 0.025}  # of the cube size
 _MOST_DEPTHS = {Lattice.CUBES: 0.45, Lattice.STICKS: 0.08}  # of inset plus bevel; more turns a solid inside out
@@ -28,6 +33,11 @@ class Layout(StrEnum):
     PIECES = "pieces"
 
 
+class PaperSize(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
 class Sizes(NamedTuple):
     """The cube's side in millimetres, and the inset and bevel in cubes."""
 
@@ -37,7 +47,7 @@ class Sizes(NamedTuple):
 
 @dataclass(frozen=True)
 class ExportSettings:
-    """Lengths are in millimetres. None stands for the default."""
+    """Lengths are in millimetres. None stands for the default. Choices and sizes may be given as text."""
 
     layout: Layout = Layout.ASSEMBLED
     cube_size: float | None = None
@@ -49,38 +59,63 @@ class ExportSettings:
     lettered: bool = True
     assembly: bool = False
     positions: int = DEFAULT_POSITIONS
+    _: KW_ONLY
+    from_above: bool = False
+    unsolved: bool = False
+    paper: PaperSize = PaperSize.A4
+    fit_test: bool = False
+
+    def __post_init__(self) -> None:
+        tidied = {
+            "layout": _member(Layout, self.layout, "layout"),
+            "paper": _member(PaperSize, self.paper, "paper"),
+            "bed": None if self.bed is None else parse_bed(self.bed),
+            "pixels": None if self.pixels is None else parse_pixels(self.pixels),
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+        if self.cube_size is not None and not (isinstance(self.cube_size, Real) and 0.1 <= self.cube_size <= 1000):
+            raise PuzzleError(
+                f"{named('cube_size', self.cube_size)} is not a size that prints. Give from 0.1 to 1000 mm, such as 12."
+            )
+        for name in _LENGTHS:
+            length = getattr(self, name)
+            if length is not None and not (isinstance(length, Real) and 0 <= float(length) < math.inf):
+                raise PuzzleError(f"{named(name)} cannot be {length!r}. Give a length in millimetres, 0 or more.")
 
     def sizes(self, lattice: Lattice) -> Sizes:
         cube = CUBE_SIZES[lattice] if self.cube_size is None else self.cube_size
-        if not 0.1 <= cube <= 1000:
-            raise PuzzleError(f"--cube-size {cube:g} is not a size that prints. Give from 0.1 to 1000 mm, such as 12.")
         clearance = min(CLEARANCE, cube / 10) if self.clearance is None else self.clearance
         bevel = cube * _BEVELS[lattice] if self.bevel is None else self.bevel
-        for flag, value in (("--clearance", clearance), ("--bevel", bevel)):
-            if not 0 <= value < math.inf:
-                raise PuzzleError(f"{flag} cannot be {value:g}. Give a length in millimetres, 0 or more.")
         if clearance / 2 + bevel > (most := cube * _MOST_DEPTHS[lattice]):
             raise PuzzleError(
                 f"A clearance of {clearance:g} mm and a bevel of {bevel:g} mm leave too little of {cube:g} mm "
                 f"{lattice}: half the clearance plus the bevel can be at most {most:g} mm. "
-                "Lower --clearance or --bevel, or raise --cube-size."
+                f"Lower {named('clearance')} or {named('bevel')}, or raise {named('cube_size')}."
             )
         return Sizes(cube, (max(clearance / 2 / cube, _HAIR), max(bevel / cube, _HAIR)))
 
 
-def parse_bed(text: str) -> tuple[float, ...]:
-    sides = _sides(text, r"\d{1,5}(\.\d+)?")
+def named(setting: str, value: object = None) -> str:
+    """A setting as its caller writes it: a flag on the command line, and an argument in Python."""
+    return option(setting, value, flag=_FLAGS.get(setting))
+
+
+def parse_bed(given: str | Sequence[float]) -> tuple[float, ...]:
+    sides = _sides(given, r"\d{1,5}(\.\d+)?")
     if len(sides) not in (2, 3) or not all(sides):
         raise PuzzleError(
-            f"--bed {text} is not a bed. Give millimetres, such as 220x220, or with a height 220x220x250."
+            f"{named('bed', given)} is not a bed. Give millimetres, such as 220x220, or with a height 220x220x250."
         )
     return tuple(sides)
 
 
-def parse_pixels(text: str) -> tuple[int, int]:
-    sides = _sides(text, r"\d{1,5}")
+def parse_pixels(given: str | Sequence[int]) -> tuple[int, int]:
+    sides = _sides(given, r"\d{1,5}")
     if len(sides) != 2 or not all(64 <= side <= MOST_PIXELS for side in sides):
-        raise PuzzleError(f"--size {text} is not a size. Give pixels from 64 to {MOST_PIXELS}, such as 1200x800.")
+        raise PuzzleError(
+            f"{named('pixels', given)} is not a size. Give pixels from 64 to {MOST_PIXELS}, such as 1200x800."
+        )
     return int(sides[0]), int(sides[1])
 
 
@@ -91,13 +126,21 @@ def parse_numbers(text: str) -> list[int]:
         match = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", item)
         first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if not 1 <= first <= last:
-            raise PuzzleError(f"--solution {text} names no solution. They count from 1: give 17, 1-12 or 1,5,9.")
-        if len(numbers) + last - first >= MOST_SOLUTIONS:
-            raise PuzzleError(f"--solution {text} is too many for one file. Choose at most {MOST_SOLUTIONS}.")
+            raise PuzzleError(f"{named('solution', text)} names no solution. Give 17, 1-12 or 1,5,9, counting from 1.")
+        if len(numbers) + last - first >= MOST_NUMBERS:
+            raise PuzzleError(f"{named('solution', text)} is too many. Choose at most {MOST_NUMBERS:,}.")
         numbers += range(first, last + 1)
     return numbers
 
 
-def _sides(text: str, number: str) -> list[float]:
-    sides = [side.strip() for side in re.split("[xX×]", text)]
+def _sides(given: str | Sequence[float], number: str) -> list[float]:
+    texts = map(str, given) if isinstance(given, tuple | list) else re.split("[xX×]", str(given))
+    sides = [side.strip() for side in texts]
     return [float(side) for side in sides] if all(re.fullmatch(number, side) for side in sides) else []
+
+
+def _member(choices: type[StrEnum], given: str, setting: str) -> StrEnum:
+    try:
+        return choices(str(given).lower())
+    except ValueError:
+        raise PuzzleError(f"{named(setting, given)} is not known. Give one of: {', '.join(choices)}.") from None

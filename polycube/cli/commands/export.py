@@ -8,7 +8,7 @@ from polycube.cli import choosing, options
 from polycube.cli.console import err, out
 from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.geometry.symmetry import Sameness
-from polycube.viewer.export.settings import ExportSettings, Layout, parse_bed, parse_numbers, parse_pixels
+from polycube.viewer.export.settings import ExportSettings, Layout, PaperSize, parse_bed, parse_numbers, parse_pixels
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -27,7 +27,7 @@ def command(
             "--output",
             "-o",
             metavar="FILE",
-            help="Its suffix picks the format: .stl .3mf .glb .png .gif .svg .html .toml .dlx .xmpuzzle",
+            help="The suffix is the format: .stl .3mf .glb .png .gif .svg .pdf .txt .html .toml .dlx .xmpuzzle",
         ),
     ],
     layout: Annotated[
@@ -46,7 +46,9 @@ def command(
     sort: choosing.Sort = options.Order.NUMBER,
     saved: choosing.Saved = False,
     position_limit: choosing.PositionLimit = DEFAULT_POSITIONS,
-    cube_size: Annotated[float | None, _printing("A cube's side, 12; or a stick's length, 20.")] = None,
+    cube_size: Annotated[
+        float | None, _printing("A cell's side, 12; or a stick's length, 20. On paper, that of your own pieces.")
+    ] = None,
     clearance: Annotated[float | None, _printing("The whole gap between neighbouring pieces, 0.3.")] = None,
     bevel: Annotated[float | None, _printing("How much is cut off each edge; a twentieth of a cube.")] = None,
     bed: Annotated[str | None, _printing("The printer's bed, 220x220.", "WxD")] = None,
@@ -56,6 +58,13 @@ def command(
     assembly: Annotated[
         bool, _option("Pictures", "Show how it goes together: a .gif, or a .png step sheet.", "--assembly")
     ] = False,
+    from_above: Annotated[
+        bool, _option("Pictures", "Put the pieces in from above, as into an open box.", "--from-above")
+    ] = False,
+    unsolved: Annotated[
+        bool, _option("Pictures", "Show the board and the pieces, and no solution.", "--unsolved")
+    ] = False,
+    paper: Annotated[PaperSize, _option("Pictures", "The paper of a .pdf.")] = PaperSize.A4,
     pieces: options.Pieces = None,
     without: options.Without = None,
     no_flip: options.NoFlip = False,
@@ -81,6 +90,9 @@ def command(
         lettered=not no_letters,
         assembly=assembly,
         positions=position_limit,
+        from_above=from_above,
+        unsolved=unsolved,
+        paper=paper,
     )
     numbers = None if solution is None else parse_numbers(solution)
     wanted = Selection(category, buildable, sort is options.Order.LEVEL, position_limit)

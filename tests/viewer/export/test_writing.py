@@ -18,9 +18,6 @@ from polycube.viewer.export.writing import export
     [
         ("s.stl", ExportSettings(clearance=13), None, "clearance of 13 mm"),
         ("s.stl", ExportSettings(bevel=6), None, "bevel of 6 mm"),
-        ("s.stl", ExportSettings(clearance=-1), None, "--clearance cannot be -1"),
-        ("s.stl", ExportSettings(bevel=math.nan), None, "--bevel cannot be nan"),
-        ("s.stl", ExportSettings(cube_size=0), None, "--cube-size 0"),
         (
             "s.stl",
             ExportSettings(Layout.PLATE, cube_size=50),
@@ -30,9 +27,11 @@ from polycube.viewer.export.writing import export
         ("s.stl", ExportSettings(Layout.PLATE, bed=(62, 62), tray=True), None, "The tray is"),
         ("s.stl", ExportSettings(), [21], "no solution 21: the solutions run from 1 to 20"),
         ("s.stl", ExportSettings(), [1, 2], "only one solution"),
-        ("s.stl", ExportSettings(assembly=True), None, "--assembly makes"),
+        ("s.stl", ExportSettings(assembly=True), None, "assembly makes no .stl file"),
+        ("s.html", ExportSettings(assembly=True), None, "assembly makes no .html file.* .png .gif"),
+        ("s.png", ExportSettings(Layout.BOTH, assembly=True), None, "Leave out layout"),
         ("s.svg", ExportSettings(Layout.PLATE), None, "no layout plate"),
-        ("s.gif", ExportSettings(pixels=(4000, 4000)), None, "Lower --size"),
+        ("s.gif", ExportSettings(pixels=(4000, 4000)), None, "Lower pixels"),
         ("s.htm", ExportSettings(), None, "Did you mean .html"),
     ],
 )
@@ -41,6 +40,26 @@ def test_a_refusal_names_its_cause_and_leaves_the_old_file(tmp_path, box_solutio
     with pytest.raises(PuzzleError, match=message):
         export(listed(box_solutions), tmp_path / name, settings, numbers)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "given, message",
+    [
+        ({"clearance": -1}, "^clearance cannot be -1"),
+        ({"bevel": math.nan}, "^bevel cannot be nan"),
+        ({"bevel": "1"}, "^bevel cannot be '1'"),
+        ({"cube_size": 0}, "^cube_size=0 is not"),
+        ({"layout": "flat"}, "^layout='flat' is not known. Give one of: assembled"),
+        ({"bed": (200,)}, r"^bed=\(200,\) is not a bed"),
+    ],
+)
+def test_a_bad_setting_is_named_as_a_python_argument(given, message):
+    with pytest.raises(PuzzleError, match=message):
+        ExportSettings(**given)
+
+
+def test_settings_may_be_text():
+    assert ExportSettings("plate", bed="200x100") == ExportSettings(Layout.PLATE, bed=(200, 100))
 
 
 def test_an_edited_solutions_file_is_refused_and_a_cut_one_gets_a_warning(tmp_path, box_solutions, caplog):

@@ -160,8 +160,7 @@ def test_a_failure_on_a_later_file_leaves_them_all_as_they_were(tmp_path, monkey
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"p-F.stl": "old"}
 
 
-@pytest.mark.parametrize("suffix, library", models.LIBRARIES.items())
-def test_a_missing_library_names_its_install_command(tmp_path, monkeypatch, box_solutions, suffix, library):
-    monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(PuzzleError, match=f"pip install {library}"):
-        export(listed(box_solutions), tmp_path / f"s{suffix}")
+def test_a_missing_library_names_its_install_command(tmp_path, monkeypatch, box_solutions):
+    monkeypatch.setitem(sys.modules, "lib3mf", None)
+    with pytest.raises(PuzzleError, match="pip install lib3mf"):
+        export(listed(box_solutions), tmp_path / "s.3mf")

@@ -1,0 +1,50 @@
+"""The puzzle itself, as a file for this program or for another."""
+
+from pathlib import Path
+
+from polycube import notices
+from polycube.files import replacing, write_text
+from polycube.tasks.selection import NoSolution
+from polycube.viewer.export.file_format import ExportRequest, FileFormat
+from polycube.viewer.export.settings import MOST_SOLUTIONS
+
+
+def _write_toml(request: ExportRequest) -> list[Path]:
+    from polycube.formats.puzzle.reader import to_toml
+
+    return _write_puzzle_alone(request, to_toml(request.puzzle))
+
+
+def _write_dlx(request: ExportRequest) -> list[Path]:
+    from polycube.formats.knuth.reader import to_dlx
+
+    return _write_puzzle_alone(request, to_dlx(request.puzzle))
+
+
+def _write_puzzle_alone(request: ExportRequest, text: str) -> list[Path]:
+    if request.names_solutions:
+        notices.warn(f"{request.path.suffix.lower()} files hold the puzzle alone, so no solution is written.")
+    write_text(request.path, text)
+    return [request.path]
+
+
+def _write_xmpuzzle(request: ExportRequest) -> list[Path]:
+    from polycube.formats.burrtools.writer import to_xmpuzzle
+
+    data = to_xmpuzzle(request.puzzle)  # refuses what it cannot express, before the search
+    try:
+        data = to_xmpuzzle(request.puzzle, request.solutions())
+    except NoSolution as error:
+        if request.names_solutions:
+            raise
+        notices.warn(str(error))
+    with replacing(request.path) as draft:
+        draft.write_bytes(data)
+    return [request.path]
+
+
+FORMATS = (
+    FileFormat(".toml", _write_toml),
+    FileFormat(".dlx", _write_dlx),
+    FileFormat(".xmpuzzle", _write_xmpuzzle, most_solutions=MOST_SOLUTIONS),
+)
