@@ -19,7 +19,7 @@ def opened(tmp_path, monkeypatch):
     activities = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("polycube.viewer.render.opengl_probe.require_window", lambda: None)
-    monkeypatch.setattr("polycube.viewer.play.controller.run", lambda activity, _: activities.append(activity))
+    monkeypatch.setattr("polycube.viewer.ui.controller.run", lambda activity, _: activities.append(activity))
     shutil.copy(SAMPLE, "old.json")
     Path("mine.toml").write_text('# Keep this remark.\nboard = "2x2"\npieces = "domino:2"\n')
     write_design(Path("drawn.toml"), load_puzzle("mine.toml"))

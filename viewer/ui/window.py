@@ -13,8 +13,8 @@ from polycube.errors import PuzzleError
 from polycube.viewer.render.opengl_probe import require_window
 from polycube.viewer.render.stage import Stage
 from polycube.viewer.ui.events import Event, Events, key_cap
-from polycube.viewer.ui.overlay import GAP, Overlay, Slider
-from polycube.viewer.ui.widgets import PANEL_WIDTH, Row
+from polycube.viewer.ui.panels.overlay import GAP, Overlay, Slider
+from polycube.viewer.ui.panels.widgets import PANEL_WIDTH, Row
 
 Action = Callable[[], object]
 Handler = Callable[[Event], object]

@@ -77,10 +77,10 @@ def command(
 
     require_window()
 
-    from polycube.viewer.play.activities.designing import Designing
+    from polycube.viewer.design.designing import Designing
     from polycube.viewer.play.activities.playing import Playing
     from polycube.viewer.play.autosave import design_keeper, position_keeper
-    from polycube.viewer.play.controller import run
+    from polycube.viewer.ui.controller import run
 
     name = position.puzzle.name
     if design:

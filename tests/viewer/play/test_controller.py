@@ -12,8 +12,8 @@ from polycube.games.play.hand import flipped, pose_of, resting_pose, turned
 from polycube.games.play.position import Move, Position
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
-from polycube.viewer.play.scene import GOOD
-from polycube.viewer.play.scene_view import FLOOR, GRID
+from polycube.viewer.ui.board.scene_view import FLOOR, GRID
+from polycube.viewer.ui.scene import GOOD
 
 TRAY, BOARD = (0, 90, 255, 715), (262, 80, 1005, 720)
 BOX, LAYER_MAP = (262, 80, 1005, 560), (262, 570, 1005, 720)

@@ -3,7 +3,7 @@ import pytest
 from polycube.geometry.symmetry import Sameness
 from polycube.inventing.editor import Design
 from polycube.library.loading import load_puzzle
-from polycube.viewer.play.activities.designing import Designing
+from polycube.viewer.design.designing import Designing
 from polycube.viewer.play.autosave import design_keeper
 
 

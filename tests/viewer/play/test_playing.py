@@ -8,7 +8,7 @@ from polycube.geometry.piece import Placement
 from polycube.library.loading import load_puzzle
 from polycube.viewer.play.activities.playing import Playing
 from polycube.viewer.play.autosave import position_keeper
-from polycube.viewer.play.scene import BAD, GOOD
+from polycube.viewer.ui.scene import BAD, GOOD
 
 DOMINOES = load_puzzle("4x4", pieces="domino:8")
 NAME = DOMINOES.pieces[0].name

@@ -12,8 +12,8 @@ from polycube.games.play.position import Move, Position
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.viewer.play.activities.placing import Placing
-from polycube.viewer.play.controller import run
-from polycube.viewer.play.scene import GOOD, Highlight, Key, Scene, counted
+from polycube.viewer.ui.controller import run
+from polycube.viewer.ui.scene import GOOD, Highlight, Key, Scene, counted
 
 Chooser = Callable[[Game, Event], Placement]
 _LAST_MOVE, _OUT_OF_PLAY = "#1b2230", "#c3c8d1"

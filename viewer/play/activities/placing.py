@@ -18,7 +18,7 @@ from polycube.games.play.hand import (
 from polycube.games.play.position import Position
 from polycube.geometry.lattices.base import Cell, Lattice, shift
 from polycube.geometry.piece import Placement
-from polycube.viewer.play.scene import (
+from polycube.viewer.ui.scene import (
     ARROWS,
     BAD,
     CHOSEN,

@@ -15,7 +15,7 @@ from polycube.solving.solve import Result
 from polycube.viewer.play.activities.placing import Placing
 from polycube.viewer.play.activities.touring import Browsing, Watching
 from polycube.viewer.play.autosave import Autosave
-from polycube.viewer.play.scene import BAD, FIELD, GOOD, Activity, Highlight, Key, Scene, counted
+from polycube.viewer.ui.scene import BAD, FIELD, GOOD, Activity, Highlight, Key, Scene, counted
 
 _NO_SOLUTION = "This puzzle has no solution, wherever the pieces go."
 

@@ -10,7 +10,7 @@ from polycube.games.play.position import Position
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
-from polycube.viewer.play.scene import BAD, GOOD, Activity, Ground, Key, Scene, Tray, counted, parts_in_order
+from polycube.viewer.ui.scene import BAD, GOOD, Activity, Ground, Key, Scene, Tray, counted, parts_in_order
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1_000, 10_000, 100_000)  # steps a second
 _FRAME_SECONDS = 0.1  # the longest that a fast search runs between two pictures

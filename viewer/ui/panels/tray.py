@@ -12,8 +12,8 @@ from polycube.geometry.lattices.base import Cell, Lattice, ends, extent
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.viewer.model.fonts import shortened
-from polycube.viewer.play.scene import Tray
-from polycube.viewer.ui.widgets import ACCENT, FAINT, INK, PAPER, Canvas
+from polycube.viewer.ui.panels.widgets import ACCENT, FAINT, INK, PAPER, Canvas
+from polycube.viewer.ui.scene import Tray
 
 WIDTH = 232
 _HEAD, _EDGE, _LABEL = 30, 8, 16

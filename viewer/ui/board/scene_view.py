@@ -13,10 +13,10 @@ from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.viewer.model import stick_mesh as sticks
 from polycube.viewer.model.mesh import Mesh
 from polycube.viewer.model.parts import ShownPiece
-from polycube.viewer.play import board_meshes as furniture
-from polycube.viewer.play.aiming import DOT_RADIUS, FLAT_FLOOR, dotted
-from polycube.viewer.play.scene import Ground, Scene, peeled
 from polycube.viewer.render.stage import Stage
+from polycube.viewer.ui.board import board_meshes
+from polycube.viewer.ui.board.aiming import DOT_RADIUS, FLAT_FLOOR, dotted
+from polycube.viewer.ui.scene import Ground, Scene, peeled
 
 FLOOR, OPTIONAL_FLOOR = "#f4f1ea", "#dbe7f3"
 _GROUT, _FRAME, _DOT, GRID = "#c9c5bb", "#4a5568", "#7b8799", "#a9b4c6"
@@ -46,7 +46,7 @@ class SceneView:
         if ground.normal is None and not ground.endless:
             empty = dotted(ground.up_to(scene.layer), filled)
             if 0 < len(empty) <= _MOST_DOTS:
-                self._want(_DOT, furniture.dots, empty, DOT_RADIUS, lit=True)
+                self._want(_DOT, board_meshes.dots, empty, DOT_RADIUS, lit=True)
         in_front = [self._want_outline(cells, colour, ground) for cells, colour in scene.outlines]
         if scene.ghost and ground.normal is None:  # so that it can be seen deep inside a box
             in_front.insert(0, self._want(scene.ghost.colour, ShownPiece.mesh, scene.ghost, lit=True, opacity=0.45))
@@ -82,9 +82,9 @@ class SceneView:
 
     def _want_outline(self, cells: tuple[Cell, ...], colour: str, ground: Ground) -> Hashable:
         if ground.lattice is Lattice.STICKS:
-            return self._want(colour, furniture.bars, cells, 0.03, sticks.HEIGHT)
+            return self._want(colour, board_meshes.bars, cells, 0.03, sticks.HEIGHT)
         normal = 2 if ground.sunk else ground.normal
-        return self._want(colour, furniture.outline, cells, normal, 0.022 if normal is None else 0.045)
+        return self._want(colour, board_meshes.outline, cells, normal, 0.022 if normal is None else 0.045)
 
     def _lay_ground(self, ground: Ground, layer: int | None, shading: Mapping[Cell, str]) -> None:
         cells = ground.up_to(None if ground.endless else layer)
@@ -93,26 +93,26 @@ class SceneView:
         if ground.lattice is Lattice.STICKS:
             for colour, group in groups.items():
                 shown = {FLOOR: GRID, OPTIONAL_FLOOR: "#ffffff"}.get(colour, colour)
-                self._want(shown, furniture.bars, group, 0.012 if ground.endless else 0.035, -0.04)
+                self._want(shown, board_meshes.bars, group, 0.012 if ground.endless else 0.035, -0.04)
         elif ground.sunk:
             self._want(GRID, _grid, cells)
         elif ground.endless or ground.normal is not None:
             way = _FAR_SIDES[ground.normal]
             self._lay_walls(cells, groups, way, 0.0, 0.0 if ground.normal is None else FLAT_FLOOR)
             if ground.normal is not None and not ground.endless:
-                self._want(_FRAME, furniture.rim, cells, ground.normal, lit=True)
+                self._want(_FRAME, board_meshes.rim, cells, ground.normal, lit=True)
         else:
             for way, shade in enumerate((-0.1, -0.1, -0.05, -0.05, 0.0, 0.0)):
                 self._lay_walls(cells, groups, way, shade, 0.0)
-            self._want(_FRAME, furniture.outline, cells, None, 0.012)
+            self._want(_FRAME, board_meshes.outline, cells, None, 0.012)
 
     def _lay_walls(
         self, cells: tuple[Cell, ...], groups: Mapping[str, tuple[Cell, ...]], way: int, shade: float, rise: float
     ) -> None:
         space = frozenset(cells)
-        self._want(tint(_GROUT, shade), furniture.walls, cells, space, way, 1.0, 0.012 - rise)
+        self._want(tint(_GROUT, shade), board_meshes.walls, cells, space, way, 1.0, 0.012 - rise)
         for colour, group in groups.items():
-            self._want(tint(colour, shade), furniture.walls, group, space, way, 0.955, 0.004 - rise)
+            self._want(tint(colour, shade), board_meshes.walls, group, space, way, 0.955, 0.004 - rise)
 
     def _lay_tiles(self, scene: Scene) -> None:
         lattice = scene.ground.lattice
@@ -137,7 +137,7 @@ def _by_colour(colours: Mapping[Cell, str]) -> dict[str, tuple[Cell, ...]]:
 
 def _tiles(cells: tuple[Cell, ...], lattice: Lattice) -> Mesh:
     """Each cell as a body of its own. Sticks must all point the same way."""
-    return furniture.repeated(ShownPiece("", cells[:1], FLOOR, lattice).mesh(), np.subtract(cells, cells[0]))
+    return board_meshes.repeated(ShownPiece("", cells[:1], FLOOR, lattice).mesh(), np.subtract(cells, cells[0]))
 
 
 def _grid(cells: tuple[Cell, ...]) -> Mesh:
@@ -145,4 +145,4 @@ def _grid(cells: tuple[Cell, ...]) -> Mesh:
     (left, near, z), (right, far, _) = min(cells), np.add(max(cells), 1)
     lines = [(x, near, x, far) for x in range(left, right + 1)] + [(left, y, right, y) for y in range(near, far + 1)]
     ends = np.insert(np.array(lines, float), (2, 4), z + 0.9, axis=1)
-    return furniture.boxes(ends[:, :3] - 0.02, ends[:, 3:] + 0.02)
+    return board_meshes.boxes(ends[:, :3] - 0.02, ends[:, 3:] + 0.02)

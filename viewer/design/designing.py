@@ -17,7 +17,7 @@ from polycube.solving.solve import Result
 from polycube.viewer.play.activities.playing import Playing
 from polycube.viewer.play.activities.touring import Browsing
 from polycube.viewer.play.autosave import Autosave, position_keeper
-from polycube.viewer.play.scene import (
+from polycube.viewer.ui.scene import (
     ARROWS,
     BAD,
     CHOSEN,

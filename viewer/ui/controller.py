@@ -9,15 +9,16 @@ import numpy as np
 from PIL import Image
 
 from polycube.geometry.lattices.base import Cell
-from polycube.viewer.play import aiming, tray
-from polycube.viewer.play.layer_map import LayerMap
-from polycube.viewer.play.scene import Activity, Key, peeled
-from polycube.viewer.play.scene_view import SceneView
-from polycube.viewer.play.tray import TrayCard
 from polycube.viewer.render.camera import FACING, OBLIQUE
+from polycube.viewer.ui.board import aiming
+from polycube.viewer.ui.board.scene_view import SceneView
 from polycube.viewer.ui.events import Event
-from polycube.viewer.ui.overlay import GAP
-from polycube.viewer.ui.widgets import PANEL_WIDTH, Canvas
+from polycube.viewer.ui.panels import tray
+from polycube.viewer.ui.panels.layer_map import LayerMap
+from polycube.viewer.ui.panels.overlay import GAP
+from polycube.viewer.ui.panels.tray import TrayCard
+from polycube.viewer.ui.panels.widgets import PANEL_WIDTH, Canvas
+from polycube.viewer.ui.scene import Activity, Key, peeled
 from polycube.viewer.ui.window import Window
 
 _TOP, _BOTTOM = 84, 84  # pixels kept for the caption and the tip

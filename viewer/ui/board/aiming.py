@@ -6,7 +6,7 @@ import numpy as np
 
 from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.viewer.model.parts import cell_centres
-from polycube.viewer.play.scene import Ground
+from polycube.viewer.ui.scene import Ground
 
 DOT_RADIUS = 0.075
 FLAT_FLOOR = 0.6  # pieces on a flat board are sunk this far, so that perspective leaves them on their squares

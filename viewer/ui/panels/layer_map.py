@@ -9,9 +9,9 @@ from PIL import Image
 from polycube.formats.text.palette import ink, tint
 from polycube.geometry.lattices.base import Cell
 from polycube.viewer.model.parts import ShownPiece
-from polycube.viewer.play.scene import Ground, Highlight, Scene
-from polycube.viewer.play.scene_view import floor_colours
-from polycube.viewer.ui.widgets import ACCENT, FAINT, LINE, PAPER, Canvas
+from polycube.viewer.ui.board.scene_view import floor_colours
+from polycube.viewer.ui.panels.widgets import ACCENT, FAINT, LINE, PAPER, Canvas
+from polycube.viewer.ui.scene import Ground, Highlight, Scene
 
 _EDGE, _GAP, _HEAD = 14, 16, 28
 _TALLEST, _LARGEST_CELL, _SMALLEST_CELL = 124, 28, 5

@@ -1,8 +1,8 @@
 import numpy as np
 
 from polycube.library.loading import load_puzzle
-from polycube.viewer.play.aiming import cell_in_box, cell_on_pile, cell_on_plane
-from polycube.viewer.play.scene import Ground
+from polycube.viewer.ui.board.aiming import cell_in_box, cell_on_pile, cell_on_plane
+from polycube.viewer.ui.scene import Ground
 
 DOWN = np.array([0.0, 0.0, -1.0])
 COLUMN = [(0, 0, z) for z in range(4)]

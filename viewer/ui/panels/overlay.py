@@ -8,8 +8,8 @@ from PIL import Image
 from vtkmodules.vtkRenderingCore import vtkActor2D, vtkImageMapper
 
 from polycube.viewer.render.actors import image_data
-from polycube.viewer.ui import widgets as cards
-from polycube.viewer.ui.widgets import Row
+from polycube.viewer.ui.panels import widgets
+from polycube.viewer.ui.panels.widgets import Row
 
 GAP = 18
 
@@ -62,15 +62,15 @@ class Overlay:
         self, caption: tuple[str, str], message: str, asking: bool, rows: tuple[Row, ...], sliders: list[Slider]
     ) -> None:
         width, height = self._renderer.GetSize()
-        room = max(width - cards.PANEL_WIDTH - 3 * GAP, 120)
-        self.place("caption", cards.caption_card(*caption, room), GAP + 4, GAP)
-        self.place("keys", cards.keys_card(rows, height - 2 * GAP), width - cards.PANEL_WIDTH - GAP, GAP)
+        room = max(width - widgets.PANEL_WIDTH - 3 * GAP, 120)
+        self.place("caption", widgets.caption_card(*caption, room), GAP + 4, GAP)
+        self.place("keys", widgets.keys_card(rows, height - 2 * GAP), width - widgets.PANEL_WIDTH - GAP, GAP)
         top = height - GAP
         for slider in sliders:
-            top -= cards.SLIDER_SIZE[1] + 6
-            self.place(slider, cards.slider_card(slider.label, slider.value), GAP, top + 6)
+            top -= widgets.SLIDER_SIZE[1] + 6
+            self.place(slider, widgets.slider_card(slider.label, slider.value), GAP, top + 6)
         if message:
-            card = cards.message_card(message, room, asking)
+            card = widgets.message_card(message, room, asking)
             self.place("message", card, GAP, top - card.height)
         else:
             self.place("message", None)
@@ -78,10 +78,10 @@ class Overlay:
     def row_at(self, rows: tuple[Row, ...], x: int, y: int) -> int | None:
         if (spot := self.within("keys", x, y)) is None:
             return None
-        step = cards.row_height(rows, self._renderer.GetSize()[1] - 2 * GAP)
+        step = widgets.row_height(rows, self._renderer.GetSize()[1] - 2 * GAP)
         return min(max((spot[1] - 8) // step, 0), len(rows) - 1)
 
     @staticmethod
     def slider_value(x: int) -> float:
-        start, end = cards.SLIDER_TRACK
+        start, end = widgets.SLIDER_TRACK
         return min(max((x - GAP - start) / (end - start), 0.0), 1.0)

@@ -1,0 +1,1 @@
+"""The window in which boards and pieces are drawn."""

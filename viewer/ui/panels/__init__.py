@@ -1,0 +1,1 @@
+"""The flat cards that lie over the scene."""
