@@ -4,7 +4,7 @@ A set of pieces can slide d cells along an axis just when no piece in it is less
 So the sets that can slide are those closed under "pushes". Sliding backwards is the other pieces sliding forwards.
 """
 
-from polycube.disassembly.workspace import BITS, CACHE_SIZE, HIGH, LOW, Workspace
+from polycube.disassembly.workspace import BITS, CACHE_SIZE, HIGH, LIFT, LOW, Workspace
 from polycube.jit.compile import helper
 
 FAR = 1 << (BITS - 1)  # the gap between pieces that never meet
@@ -95,6 +95,21 @@ def find_pushes(work: Workspace, axis: int, distance: int) -> bool:
 
 
 @helper
+def find_key(work: Workspace) -> int:
+    """The rank of the only piece that can move, if all the others are held fast to each other. Otherwise -1."""
+    size, key = work.registers[HIGH] - work.registers[LOW], -1
+    for axis in range(3):
+        if size > 2 and find_pushes(work, axis, 1):
+            held = 0 if is_pushed(work, 0, 1) & is_pushed(work, 1, 0) else 2  # a piece that cannot be the key
+            for rank in range(size):
+                if not is_pushed(work, held, rank) & is_pushed(work, rank, held):
+                    if key not in (-1, rank):
+                        return -1
+                    key = rank
+    return key
+
+
+@helper
 def is_pushed(work: Workspace, by: int, rank: int) -> int:
     return work.pushes[by, rank >> 6] >> (rank & 63) & 1
 
@@ -175,6 +190,9 @@ def choose_leavers(work: Workspace, first_piece: int) -> int:
                 best, best_floor = rank, work.floors[work.shapes[first_piece + piece]]
         if best >= 0:
             work.chosen[best >> 6] = 1 << (best & 63)
+            return way
+        if way == 5 and work.registers[LIFT] and find_pushes(work, 2, FAR):
+            choose_next_least(work, 0)
             return way
     for axis in range(2, -1, -1):
         if find_pushes(work, axis, FAR):

@@ -1,15 +1,22 @@
 """What the disassembler finds: moves, a verdict on one solution, and a census of many."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from polycube.errors import option
+
 DEFAULT_POSITIONS = 2_000_000
 MOST_POSITIONS = 1_000_000_000
 MOST_PIECES = 1000
 NO_TURNS = "Only slides along the axes are tried, not turning moves."
+
+Vector = tuple[float, float, float]
+UP: Vector = (0, 0, 1)
+_AXES = ((1, 0, 0), (0, 1, 0), UP)
 
 
 class Outcome(StrEnum):
@@ -21,14 +28,20 @@ class Outcome(StrEnum):
 class Slide(NamedTuple):
     """The `moving` pieces slide past the `still` ones. Both are indices into the solution's placements.
 
+    They go `distance` steps of `direction`, a vector in space; a negative distance is the other way.
     A move that `parts` them goes on for ever, and only the sign of its distance counts.
     """
 
-    axis: int
+    direction: Vector
     distance: int
     parts: bool
     moving: tuple[int, ...]
     still: tuple[int, ...]
+
+    @property
+    def axis(self) -> int:
+        """The coordinate that changes most."""
+        return max(range(3), key=lambda axis: abs(self.direction[axis]))
 
 
 Separation = tuple[Slide, ...]  # the moves that split one set of pieces in two; the last `parts` them
@@ -36,24 +49,35 @@ Separation = tuple[Slide, ...]  # the moves that split one set of pieces in two;
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether a solution comes apart by sliding, and how. Pieces are given as indices into its placements."""
+
     outcome: Outcome
     level: int = 0  # the fewest moves until it first comes apart, that last move included
+    key: int | None = None  # the one piece that can move at first, if all the others are held fast
+    stuck: tuple[int, ...] = ()  # of a locked solution: pieces that no slides can part
+    names: Sequence[str] = field(default=(), repr=False, compare=False)
+    from_above: bool = field(default=False, repr=False, compare=False)
     # Most verdicts are only counted, so the search's record is turned into moves on demand.
-    record: Sequence[int] = field(default=(), repr=False, compare=False)
-    volumes: Sequence[int] = field(default=(), repr=False, compare=False)
+    _record: Sequence[int] = field(default=(), repr=False, compare=False)
+    _volumes: Sequence[int] = field(default=(), repr=False, compare=False)
 
     @property
     def buildable(self) -> bool:
         return self.outcome is Outcome.BUILDABLE
 
+    @property
+    def interlocks(self) -> bool:
+        """It can be built, has three pieces or more, and is held together by one key piece."""
+        return self.key is not None
+
     @cached_property
     def stages(self) -> tuple[Separation, ...]:
         """Each split, followed by all those of the part that left, and then those of the part that stayed."""
         by_pieces: dict[frozenset[int], list[Slide]] = {}
-        for move in read_record(self.record):
+        for move in read_record(self._record):
             if move.moving:
                 by_pieces.setdefault(frozenset(move.moving + move.still), []).append(self._as_held(move))
-        stages, waiting = [], [frozenset(range(len(self.volumes)))]
+        stages, waiting = [], [frozenset(range(len(self._volumes)))]
         while waiting:
             if stage := by_pieces.get(waiting.pop()):
                 stages.append(tuple(stage))
@@ -64,6 +88,17 @@ class Verdict:
     def moves(self) -> tuple[Slide, ...]:
         """The moves that take the solution apart, in order."""
         return tuple(move for stage in self.stages for move in stage)
+
+    @property
+    def built_outside(self) -> tuple[tuple[int, ...], ...]:
+        """With `from_above`: the sets of pieces that must be put together outside the box, and lowered in as one."""
+        parts, in_box = [], set(range(len(self._volumes)))
+        for stage in self.stages:
+            move = stage[0]
+            if {*move.moving, *move.still} == in_box and move.parts and (move.direction, move.distance) == (UP, 1):
+                parts.append(move.moving)
+                in_box = set(move.still)
+        return tuple(tuple(sorted(part)) for part in (*parts, in_box) if len(part) > 1 and self.buildable)
 
     @property
     def level_text(self) -> str:
@@ -79,18 +114,35 @@ class Verdict:
 
     def fields(self) -> dict[str, object]:
         """What a solutions file says of it."""
-        if not self.buildable:
-            return {"buildable": False if self.outcome is Outcome.LOCKED else None}
-        return {"buildable": True, "level": self.level, "levels": self.level_text, "moves": len(self.moves)}
+        if self.outcome is Outcome.GAVE_UP:
+            return {"buildable": None}
+        if self.outcome is Outcome.LOCKED:
+            return {"buildable": False, "stuck": [self.names[piece] for piece in self.stuck]}
+        key = {} if self.key is None else {"key": self.names[self.key]}
+        return {"buildable": True, "level": self.level, "levels": self.level_text, "moves": len(self.moves), **key}
 
     def __str__(self) -> str:
         if self.buildable:
-            return f"buildable, level {self.level_text}, {len(self.moves)} move{'s' * (len(self.moves) != 1)}"
-        return "locked" if self.outcome is Outcome.LOCKED else "undecided: the search gave up at its limit"
+            key = "" if self.key is None else f", interlocking with key {self.names[self.key]}"
+            return f"buildable, level {self.level_text}, {len(self.moves)} move{'s' * (len(self.moves) != 1)}{key}"
+        if self.outcome is Outcome.GAVE_UP:
+            return "undecided: the search gave up at its limit"
+        return f"locked: {self.stuck_text} are stuck together" if self.stuck else "locked"
+
+    @property
+    def stuck_text(self) -> str:
+        """The stuck pieces by name, such as "A, B and C", or "all 6 pieces"."""
+        if len(self.stuck) == len(self.names) > 3:
+            return f"all {len(self.stuck)} pieces"
+        copies = Counter(self.names[piece] for piece in self.stuck)
+        names = [name if count == 1 else f"{count} of {name}" for name, count in copies.items()]
+        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
     def _as_held(self, move: Slide) -> Slide:
         """The same relative motion, with a frame, or else a clearly larger part, standing still."""
-        moving, still = ([self.volumes[piece] for piece in side] for side in (move.moving, move.still))
+        if self.from_above and move.parts and (move.direction, move.distance) == (UP, 1):
+            return move
+        moving, still = ([self._volumes[piece] for piece in side] for side in (move.moving, move.still))
         weigh = max if max(moving) > 2 * max(still) or max(still) > 2 * max(moving) else sum
         if 2 * weigh(moving) > 3 * weigh(still):
             return move._replace(distance=-move.distance, moving=move.still, still=move.moving)
@@ -108,7 +160,7 @@ def read_record(record: Sequence[int]) -> Iterator[Slide]:
         pieces = record[at + 4 : at + 4 + count]
         at += 4 + count
         moving, still = [~piece for piece in pieces if piece < 0], [piece for piece in pieces if piece >= 0]
-        yield Slide(axis, distance, bool(parts), tuple(moving), tuple(still))
+        yield Slide(_AXES[axis], distance, bool(parts), tuple(moving), tuple(still))
 
 
 @dataclass
@@ -134,5 +186,5 @@ class VerdictCounts:
         locked = {0: "none is", 1: "1 is"}.get(self.locked, f"{self.locked:,} are")
         lines = [f"{found}; {locked} locked."]
         if self.gave_up:
-            lines.append(f"The search gave up on {self.gave_up:,}. Raise --position-limit to decide them.")
+            lines.append(f"The search gave up on {self.gave_up:,}. Raise {option('position_limit')} to decide them.")
         return [*lines, NO_TURNS]

@@ -15,6 +15,7 @@ from polycube.disassembly.blocking import (
     choose_next_closed,
     choose_next_least,
     choose_nothing,
+    find_key,
     find_pushes,
     is_chosen,
     measure_gaps,
@@ -26,6 +27,7 @@ from polycube.disassembly.workspace import (
     GAVE_UP,
     HEAD,
     HIGH,
+    KEY,
     LEVEL,
     LOCKED,
     LOW,
@@ -72,8 +74,11 @@ def advance(work: Workspace, budget: int) -> bool:
         if outcome == APART and registers[SHIFTED] and not registers[SHORTEST]:
             registers[SHORTEST] = 1
             continue
+        if outcome == LOCKED:
+            _write_entry(work, _record_start(work), 0, 0, 0)
+            registers[WRITTEN] = _record_start(work) + size + 4
         work.results[assembly, OUTCOME] = outcome
-        work.results[assembly, RECORD_END] = registers[WRITTEN] if outcome == APART else _record_start(work)
+        work.results[assembly, RECORD_END] = registers[WRITTEN] if outcome != GAVE_UP else _record_start(work)
         registers[ASSEMBLY], registers[SHORTEST] = assembly + 1, 0
     return registers[ASSEMBLY] == len(work.results)
 
@@ -121,6 +126,8 @@ def _visit(work: Workspace, first_piece: int) -> int:
     if registers[HEAD] == registers[COUNT]:
         return _leave_together(work, first_piece)
     measure_gaps(work, first_piece, 3 * size * registers[HEAD])
+    if registers[HEAD] == 0 and size == _count_pieces(work):
+        work.results[registers[ASSEMBLY], KEY] = find_key(work)
     way = choose_leavers(work, first_piece)
     if way >= 0:
         return _split(work, first_piece, way)

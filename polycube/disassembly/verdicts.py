@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from itertools import combinations
 from threading import Event
 
@@ -22,7 +23,7 @@ _FIRST_TRY = 20_000  # positions, before looking for a small knot that locks the
 _BUDGET = 2_000_000  # steps between looks at the stop signal: some hundredths of a second
 _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 1024
-_LOCKED, _GAVE_UP = Verdict(Outcome.LOCKED), Verdict(Outcome.GAVE_UP)
+_GAVE_UP = Verdict(Outcome.GAVE_UP)
 
 StopCheck = Callable[[], bool]
 
@@ -32,9 +33,14 @@ def require_solid(puzzle: Puzzle) -> None:
         raise PuzzleError("Sticks are simply laid on their grid: only pieces made of cubes are slid together.")
 
 
-def take_apart(solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS) -> Verdict:
-    """Search up to that many positions of each set of pieces. Once `stop` is set, the verdict is that it gave up."""
-    return _judge([solution], positions, (stop or Event()).is_set)[0]
+def take_apart(
+    solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS, from_above: bool = False
+) -> Verdict:
+    """Search up to that many positions of each set of pieces. Once `stop` is set, the verdict is that it gave up.
+
+    With `from_above`, pieces are lifted straight up, as out of an open-topped box: singly where they can be.
+    """
+    return _judge([solution], positions, (stop or Event()).is_set, from_above)[0]
 
 
 def verdicts(
@@ -96,7 +102,7 @@ def _take(source: Iterator[Solution], size: int) -> tuple[list[Solution], bool]:
     return batch, time.perf_counter() > deadline
 
 
-def _judge(solutions: Sequence[Solution], limit: int, stopped: StopCheck) -> list[Verdict]:
+def _judge(solutions: Sequence[Solution], limit: int, stopped: StopCheck, lift: bool = False) -> list[Verdict]:
     if not 1 <= limit <= MOST_POSITIONS:
         raise PuzzleError(f"The position limit cannot be {limit:,}. Give from 1 to {MOST_POSITIONS:,}.")
     for solution in solutions:
@@ -105,23 +111,24 @@ def _judge(solutions: Sequence[Solution], limit: int, stopped: StopCheck) -> lis
             raise PuzzleError(f"A solution has {count:,} pieces, and at most {MOST_PIECES:,} can be taken apart.")
     assemblies = [[placement.cells for placement in solution.placements] for solution in solutions]
     marks = [group_marks(solution) for solution in solutions]
-    found = _search(assemblies, marks, min(limit, _FIRST_TRY), stopped)
+    found = _search(assemblies, marks, min(limit, _FIRST_TRY), stopped, lift)
     for index, solution in enumerate(solutions):
         if found[index] is _GAVE_UP and not stopped():
-            if _has_small_knot(assemblies[index], marks[index], min(limit, _FIRST_TRY), stopped):
-                found[index] = _LOCKED
+            if knot := _small_knot(assemblies[index], marks[index], min(limit, _FIRST_TRY), stopped):
+                found[index] = Verdict(Outcome.LOCKED, stuck=knot)
             elif limit > _FIRST_TRY:
-                [found[index]] = _search([assemblies[index]], [marks[index]], limit, stopped)
+                [found[index]] = _search([assemblies[index]], [marks[index]], limit, stopped, lift)
         if any(marks[index]):
-            knots = (move.still for move in read_record(found[index].record) if not move.moving)
+            knots = [move.still for move in read_record(found[index]._record) if not move.moving]
             names = [[solution.placements[piece].name for piece in knot] for knot in knots]
             if not groups_excuse(names, solution.puzzle.by_name):
-                found[index] = _LOCKED
+                found[index] = Verdict(Outcome.LOCKED, stuck=tuple(sorted(sum(knots, ()))))
+        found[index] = replace(found[index], names=[placement.name for placement in solution.placements])
     return found
 
 
-def _has_small_knot(shapes: Sequence[PieceCells], marks: Sequence[int], limit: int, stopped: StopCheck) -> bool:
-    """Are some two or three pieces locked even alone? Loose pieces multiply positions, and this leaves them out."""
+def _small_knot(shapes: Sequence[PieceCells], marks: Sequence[int], limit: int, stopped: StopCheck) -> tuple[int, ...]:
+    """Two or three pieces that are locked even alone. Loose pieces multiply positions, and this leaves them out."""
     sizes = [size for size, most in ((2, 200), (3, 40)) if size < len(shapes) <= most]
     subsets = [
         subset
@@ -131,20 +138,30 @@ def _has_small_knot(shapes: Sequence[PieceCells], marks: Sequence[int], limit: i
     ]
     assemblies = [[shapes[piece] for piece in subset] for subset in subsets]
     their_marks = [[marks[piece] for piece in subset] for subset in subsets]
-    return bool(subsets) and _LOCKED in _search(assemblies, their_marks, limit, stopped)
+    found = _search(assemblies, their_marks, limit, stopped) if subsets else []
+    return next((subset for subset, verdict in zip(subsets, found, strict=True) if verdict.stuck), ())
 
 
 def _search(
-    assemblies: Sequence[Sequence[PieceCells]], marks: Sequence[Sequence[int]], limit: int, stopped: StopCheck
+    assemblies: Sequence[Sequence[PieceCells]],
+    marks: Sequence[Sequence[int]],
+    limit: int,
+    stopped: StopCheck,
+    lift: bool = False,
 ) -> list[Verdict]:
     work = workspace.prepare(assemblies, marks, limit)
+    work.registers[workspace.LIFT] = lift
     while not stopped() and not advance(work, _BUDGET):
         pass
     found, start = [], 0
-    for shapes, (outcome, level, end) in zip(assemblies, work.results.tolist(), strict=True):
+    for shapes, (outcome, level, end, key) in zip(assemblies, work.results.tolist(), strict=True):
+        record = work.record[start:end].tolist()
         if outcome == workspace.APART:
-            found.append(Verdict(Outcome.BUILDABLE, level, work.record[start:end].tolist(), list(map(len, shapes))))
+            key = key if key >= 0 and level else None
+            found.append(Verdict(Outcome.BUILDABLE, level, key, (), (), lift, record, list(map(len, shapes))))
+        elif outcome == workspace.LOCKED:
+            found.append(Verdict(Outcome.LOCKED, stuck=tuple(sorted(record[4:]))))
         else:
-            found.append(_LOCKED if outcome == workspace.LOCKED else _GAVE_UP)
+            found.append(_GAVE_UP)
         start = end
     return found

@@ -17,9 +17,9 @@ CACHE_SIZE = 1 << 14
 UNGROUPED, SHARED = 0, -1  # otherwise a piece's group is the one that holds every copy of it
 
 # The registers, which let the search stop and go on.
-ASSEMBLY, SHORTEST, SEARCHING, WAITING, LOW, HIGH, HEAD, COUNT, SLOTS, TRIED, WRITTEN, SHIFTED = range(12)
+ASSEMBLY, SHORTEST, SEARCHING, WAITING, LOW, HIGH, HEAD, COUNT, SLOTS, TRIED, WRITTEN, SHIFTED, LIFT = range(13)
 # The columns of `results`, and the outcomes.
-OUTCOME, LEVEL, RECORD_END = range(3)
+OUTCOME, LEVEL, RECORD_END, KEY = range(4)
 UNDECIDED, APART, LOCKED, GAVE_UP = range(4)
 
 
@@ -71,9 +71,9 @@ def prepare(assemblies: Sequence[Sequence[PieceCells]], groups: Sequence[Sequenc
             runs=np.concatenate([np.empty((0, 2), np.int64), *(runs for runs, _, _ in outlines)]),
             first_run=np.cumsum([0, *(count for _, counts, _ in outlines for count in counts)]),
             floors=np.array([floor for _, _, floor in outlines], np.int64),
-            results=np.zeros((len(sizes), 3), np.int64),
+            results=np.zeros((len(sizes), 4), np.int64),
             record=np.empty(2**22 + sum(size * (size + 4) for size in sizes), np.int32),
-            registers=np.zeros(12, np.int64),
+            registers=np.zeros(13, np.int64),
             order=np.empty(most, np.int64),
             waiting=np.empty((most, 2), np.int64),
             places=np.empty((most, 3), np.int64),

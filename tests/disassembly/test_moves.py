@@ -12,7 +12,7 @@ def test_the_level_lists_stages_up_to_the_last_hard_one():
 
 
 def test_locked_and_undecided_are_told_apart():
-    assert Verdict(Outcome.LOCKED).fields() == {"buildable": False}
+    assert Verdict(Outcome.LOCKED).fields() == {"buildable": False, "stuck": []}
     assert Verdict(Outcome.GAVE_UP).fields() == {"buildable": None}
     assert "gave up" in str(Verdict(Outcome.GAVE_UP))
 
@@ -25,4 +25,4 @@ def test_a_census_with_undecided_solutions_is_a_lower_bound():
     assert "turning" in census.lines()[-1]
     census.add(Verdict(Outcome.GAVE_UP))
     assert census.lines()[0].startswith("At least 2 ")
-    assert "--position-limit" in census.lines()[1]
+    assert "position_limit" in census.lines()[1]

@@ -57,7 +57,8 @@ def replay(solution, moves):
     """Check that the moves are possible, and return the sets of pieces that they leave together."""
     cells = [frozenset(placement.cells) for placement in solution.placements]
     together = {frozenset(range(len(cells)))}
-    for axis, distance, parts, moving, still in moves:
+    for direction, distance, parts, moving, still in moves:
+        axis = direction.index(1)
         assert moving and still and distance
         assert not set(moving) & set(still)
         assert frozenset(moving + still) in together
