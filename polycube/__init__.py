@@ -2,52 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from polycube import showing
+from polycube import api, showing
 
 if TYPE_CHECKING:
-    from polycube.api import (
-        Board,
-        Piece,
-        Placement,
-        Puzzle,
-        PuzzleError,
-        Result,
-        Solution,
-        count,
-        count_exact_covers,
-        exact_covers,
-        faults,
-        load,
-        make_board,
-        make_piece,
-        make_puzzle,
-        piece_set,
-        save,
-        solutions,
-        solve,
-    )
-
-__all__ = [
-    "Board",
-    "Piece",
-    "Placement",
-    "Puzzle",
-    "PuzzleError",
-    "Result",
-    "Solution",
-    "count",
-    "count_exact_covers",
-    "exact_covers",
-    "faults",
-    "load",
-    "make_board",
-    "make_piece",
-    "make_puzzle",
-    "piece_set",
-    "save",
-    "solutions",
-    "solve",
-]
+    from polycube.api import *  # noqa: F403
+else:
+    __all__ = api.__all__
 
 showing.WAYS |= {
     "text": "polycube.formats.text.drawing:draw",
@@ -58,13 +18,9 @@ showing.WAYS |= {
 
 
 def __getattr__(name: str) -> Any:
-    """Import the API when it is first used, so that the command line starts without it."""
-    if name not in __all__:
-        raise AttributeError(f"module 'polycube' has no attribute {name!r}")
-    from polycube import api
-
-    return getattr(api, name)
+    """Import a part of the API when it is first used, so that the command line starts without it."""
+    return api.__getattr__(name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return api.__all__

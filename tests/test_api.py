@@ -9,6 +9,7 @@ import pytest
 
 import polycube
 from polycube import api
+from polycube.cover.solve import count_covers
 from polycube.formats.knuth.reader import read_dlx
 from polycube.library.loading import load_puzzle
 
@@ -36,11 +37,11 @@ def test_puzzle_file_examples(text, tmp_path):
 def test_knuth_example(tmp_path):
     [text] = examples("exact-cover.md", "text")
     (tmp_path / "example.dlx").write_text(text)
-    assert api.cover.count_covers(read_dlx(tmp_path / "example.dlx").problem).total == 1
+    assert count_covers(read_dlx(tmp_path / "example.dlx").problem).total == 1
 
 
 def test_importing_is_light():
-    code = "import sys, polycube; print([name for name in ('numpy', 'numba', 'polycube.api') if name in sys.modules])"
+    code = "import sys, polycube; print([name for name in ('numpy', 'numba', 'polycube.api.building') if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 

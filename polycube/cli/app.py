@@ -5,12 +5,14 @@ import io
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from polycube.cli import commands
 from polycube.cli.console import Status, discard, say, show_notices
+from polycube.cli.option_groups import spread_groups
 from polycube.errors import PuzzleError, on_command_line
 
 _FIRST_IN_HELP = ("solve", "verify", "view", "export", "list", "pieces")
@@ -24,6 +26,25 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+def _untype_switches(parameters: list[Any]) -> None:
+    """A switch takes no value, yet Typer's help would print <bool> beside it."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+
+
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _untype_switches(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class _Group(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _untype_switches(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
 def _root(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
@@ -33,6 +54,7 @@ def _root(
 def build_app(wanted: str | None = None) -> typer.Typer:
     """The application, with only the `wanted` command if that is one, so that no other is imported."""
     app = typer.Typer(
+        cls=_Group,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -42,7 +64,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     found = [module.name for module in iter_modules(commands.__path__)]
     names = [name for name in dict.fromkeys([*_FIRST_IN_HELP, *found]) if name in found]
     for name in [wanted] if wanted in names else names:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+        command = import_module(f"{commands.__name__}.{name}").command
+        app.command(name, cls=_Command)(spread_groups(command))
     return app
 
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from polycube.cli.console import Status, say
-from polycube.cli.options import Order
+from polycube.cli.option_groups import OptionGroup
+from polycube.cli.options import Order, PuzzleOptions
+from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
-    from polycube.tasks.selection import Source
+    from polycube.tasks.selection import SolutionChoice, Source
 
 
 PANEL = "Which solutions"
@@ -39,6 +42,38 @@ PositionLimit = Annotated[
     int,
     typer.Option(min=1, metavar="N", help="Give up taking one apart after N positions.", rich_help_panel=PANEL),
 ]
+
+
+SolutionNumbers = Annotated[
+    str | None,
+    typer.Option(
+        "--solution",
+        metavar="N|random",
+        help="By the puzzle's numbers. Several are written 1-12 or 1,5,9.",
+        rich_help_panel=PANEL,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class SolutionOptions(OptionGroup):
+    """The options that say which solutions are wanted."""
+
+    solution: SolutionNumbers = None
+    category: Category = None
+    buildable: Buildable = False
+    sort: Sort = Order.NUMBER
+    saved: Saved = False
+    position_limit: PositionLimit = DEFAULT_POSITIONS
+
+    def open(self, name: str, changes: PuzzleOptions, symmetry: Sameness, threads: int | None) -> "SolutionChoice":
+        from polycube.tasks.selection import Selection, SolutionChoice
+        from polycube.viewer.export.settings import parse_numbers
+
+        given = changes.given
+        source = open_source(name, self.saved, given.pop("problem", None), symmetry, threads, **given)
+        wanted = Selection(self.category, self.buildable, self.sort is Order.LEVEL, self.position_limit)
+        return SolutionChoice(source, wanted, None if self.solution is None else parse_numbers(self.solution))
 
 
 def open_source(

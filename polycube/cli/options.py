@@ -1,11 +1,19 @@
 """The arguments that several commands share."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from polycube.cli.option_groups import OptionGroup
 from polycube.geometry.symmetry import Sameness
+
+if TYPE_CHECKING:
+    from polycube.geometry.puzzle import Puzzle
+
+LONG_PANEL = "Long searches"
 
 PuzzleArgument = Annotated[
     str,
@@ -47,3 +55,34 @@ EngineOption = Annotated[EngineName, typer.Option("--engine", help="The search m
 Limit = Annotated[int | None, typer.Option("--limit", min=1, metavar="N", help="Stop after N solutions.")]
 TimeLimit = Annotated[float | None, typer.Option("--time-limit", min=0, metavar="SECONDS", help="Stop after a time.")]
 Show = Annotated[int, typer.Option("--show", min=0, metavar="N", help="Print the first N solutions.")]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Makes what is random repeat exactly.")]
+CheckpointOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--checkpoint", metavar="FILE", help="Save progress here, and resume from it.", rich_help_panel=LONG_PANEL
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.", rich_help_panel=LONG_PANEL),
+]
+
+
+@dataclass(frozen=True)
+class PuzzleOptions(OptionGroup):
+    """The options that change a puzzle. Each field is the argument of `load_puzzle` with that name."""
+
+    pieces: Pieces = None
+    without: Without = None
+    no_flip: NoFlip = False
+    allow_holes: AllowHoles = False
+    problem: Problem = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None and value is not False}
+
+    def load(self, source: str) -> "Puzzle":
+        from polycube.library.loading import load_puzzle
+
+        return load_puzzle(source, **self.given)

@@ -8,6 +8,7 @@ from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from polycube import notices
 from polycube.disassembly.moves import DEFAULT_POSITIONS, VerdictCounts
@@ -115,9 +116,18 @@ class Selection:
 EVERY = Selection()
 
 
-def choose(source: Source, numbers: Sequence[int], wanted: Selection = EVERY) -> list[Solution]:
+class SolutionChoice(NamedTuple):
+    """What a user asked for. With no `numbers`, that is the first of those `wanted`."""
+
+    source: Source
+    wanted: Selection = EVERY
+    numbers: Sequence[int] | None = None
+
+
+def choose(source: Source, numbers: Sequence[int] | None, wanted: Selection = EVERY) -> list[Solution]:
     """The solutions at these places, counted from 1, among those that the filter keeps."""
     wanted.check(source.puzzle)
+    numbers = numbers or [1]
     last, places = max(numbers), set(numbers)
     if source.stored and not wanted.narrows:
         _check_range(last, len(source.stored), wanted)

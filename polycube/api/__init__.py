@@ -1,0 +1,44 @@
+"""The Python API, a module for each topic. A module is imported only when one of its names is used."""
+
+# ruff: noqa: F401 (the imports below tell type checkers what `__getattr__` gives)
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from polycube.api.building import make_board, make_piece, make_puzzle, piece_set
+    from polycube.api.covers import count_exact_covers, exact_covers
+    from polycube.api.puzzle_files import load, save
+    from polycube.api.searching import count, solutions, solve
+    from polycube.errors import PuzzleError
+    from polycube.geometry.board import Board
+    from polycube.geometry.checker import faults
+    from polycube.geometry.piece import Piece, Placement
+    from polycube.geometry.puzzle import Puzzle
+    from polycube.geometry.solution import Solution
+    from polycube.solving.result import Result
+
+# No module of this package may share its name with a public function, which it would hide.
+_NAMES_BY_MODULE = {
+    "api.building": "make_board make_piece make_puzzle piece_set",
+    "api.covers": "count_exact_covers exact_covers",
+    "api.puzzle_files": "load save",
+    "api.searching": "count solutions solve",
+    "errors": "PuzzleError",
+    "geometry.board": "Board",
+    "geometry.checker": "faults",
+    "geometry.piece": "Piece Placement",
+    "geometry.puzzle": "Puzzle",
+    "geometry.solution": "Solution",
+    "solving.result": "Result",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+__all__ = sorted(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'polycube' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"polycube.{_MODULE_OF[name]}"), name)
+    return value
