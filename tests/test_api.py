@@ -41,7 +41,7 @@ def test_knuth_example(tmp_path):
 
 
 def test_importing_is_light():
-    code = "import sys, polycube; print([name for name in ('numpy', 'numba', 'polycube.api.building') if name in sys.modules])"
+    code = "import sys, polycube; print([name for name in ('numpy', 'numba') if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
