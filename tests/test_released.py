@@ -63,7 +63,8 @@ def test_commands_keep_their_arguments_and_flags(name):
         new = by_flag[old["flags"][0]] if old["flags"] else next(arguments)
         assert set(old["flags"]) <= set(new["flags"])
         assert new["switch"] == old["switch"]
-        assert old["required"] or (not new["required"] and str(new["default"]) == str(old["default"]))
+        assert old["required"] or not new["required"]
+        assert new["default"] is None or str(new["default"]) == str(old["default"])  # None leaves it to the task
         assert not new["choices"] or set(old["choices"]) <= set(new["choices"])
     assert sum(one["required"] for one in now) <= sum(one["required"] for one in released)
 

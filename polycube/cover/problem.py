@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.errors import PuzzleError
 
 UNBOUNDED = 1 << 30
@@ -121,6 +122,7 @@ class ExactCover:
 
     def spans(self, order: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """With the items in that order, each option's first item, and how much further along the line it reaches."""
+        check_in()
         entries = self.entries if order is None else np.argsort(order).take(self.entries)
         first = self.per_option(np.minimum, entries)
         return first, self.per_option(np.maximum, np.where(entries < self.line, entries, -1)) - first

@@ -1,20 +1,24 @@
 """Solving a bare exact cover problem."""
 
-import threading
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polycube.clock import search_clock
-from polycube.cover.jobs import Job, Tally
-from polycube.cover.planning.plan import Formulation
+from polycube.cover.engines.registry import AUTO
+from polycube.cover.jobs import Tally
+from polycube.cover.plan import Formulation, Plan
 from polycube.cover.planning.planner import choose_plan
 from polycube.cover.problem import ExactCover
-from polycube.cover.running.schedule import Schedule, all_cores, local_crew
-from polycube.cover.running.worker import TaskResult, Worker, default_memory
+from polycube.cover.running.checkpoint import Checkpoint, holding
+from polycube.cover.running.driver import Limits, OnProgress, drive
+from polycube.cover.running.search import Demand, Resources, Search
+from polycube.cover.running.state import Listing, SearchState, from_data, to_data
 from polycube.cover.symmetry.split import Group
 
 Cover = tuple[int, ...]  # option numbers, ascending
@@ -28,53 +32,75 @@ class CoverResult(NamedTuple):
 
 def solve_cover(
     problem: ExactCover,
-    engine: str = "auto",
+    engine: str = AUTO,
     threads: int | None = None,
-    limit: int | None = None,
-    time_limit: float | None = None,
-    stop: threading.Event | None = None,
+    *,
+    memory: int | None = None,
+    scheduler: str | None = None,
+    limits: Limits = Limits(),  # noqa: B008 (a tuple)
+    checkpoint: Path | None = None,
     show: int = 0,
     on_cover: Callable[[int, Cover], None] = lambda number, cover: None,
+    on_progress: OnProgress | None = None,
 ) -> CoverResult:
     """Count the solutions, passing the first `show` to `on_cover` as they are found."""
-    start, tally, shown = search_clock(), Tally(), 0
-    show = min(show, limit or show)
-    worker, schedule = _prepare(problem, engine, listing=show > 0)
-    with local_crew(worker, threads or all_cores()) as crew:
-        for outcome in schedule.outcomes(crew):
-            if outcome is not None:
-                tally += outcome.tally
-                for cover in _covers(outcome)[: show - shown]:
-                    shown += 1
-                    on_cover(shown, cover)
-                schedule.listing = shown < show
-            late = time_limit is not None and search_clock() - start >= time_limit
-            if late or (stop is not None and stop.is_set()) or (limit is not None and tally.total >= limit):
-                break
-    total = min(tally.total, limit or tally.total)
-    tally = Tally(total, Fraction(total), tally.nodes, schedule.finished and total == tally.total)
-    return CoverResult(tally, worker.plan.recipe.engine, search_clock() - start)
+    must_stop, limit = limits.from_now(), limits.solutions
+    resources = Resources(engine=engine, threads=threads, memory=memory, scheduler=scheduler)
+    demand = Demand(min(show, limit or show), limit, limits.for_preparing().from_now())
+    search = _CoverSearch(problem, Listing.FIRST, resources, demand, on_cover)
+    with holding(checkpoint):
+        file = None if checkpoint is None else Checkpoint(checkpoint, {"problem": problem.digest})
+        if file is not None and (data := file.load()) is not None:
+            search.state = from_data(data, file, search.formulations, engine, Listing.FIRST)
+            file.announce()
+        drive(search, must_stop, file, on_progress)
+    found, plan = search.state.tally, search.state.plan
+    total = min(found.total, limit or found.total)  # the engines count in large steps
+    tally = Tally(total, Fraction(total), found.nodes, search.finished and total == found.total)
+    return CoverResult(tally, "none" if plan is None else plan.recipe.engine, search.seconds)
 
 
-def count_covers(problem: ExactCover, *, engine: str = "auto", threads: int | None = None) -> Tally:
+def count_covers(problem: ExactCover, *, engine: str = AUTO, threads: int | None = None) -> Tally:
     return solve_cover(problem, engine, threads).tally
 
 
-def covers(problem: ExactCover, *, engine: str = "auto", threads: int | None = None) -> Generator[Cover, None, None]:
+def covers(problem: ExactCover, *, engine: str = AUTO, threads: int | None = None) -> Generator[Cover, None, None]:
     """Each solution, lazily, in an order that is the same at any thread count."""
-    worker, schedule = _prepare(problem, engine, listing=True)
-    with local_crew(worker, threads or all_cores()) as crew:
-        for outcome in schedule.outcomes(crew):
-            yield from [] if outcome is None else _covers(outcome)
+    found: list[Cover] = []
+    resources = Resources(engine=engine, threads=threads)
+    search = _CoverSearch(problem, Listing.EVERY, resources, Demand(), lambda _, cover: found.append(cover))
+    with closing(search.steps()) as steps:
+        for _ in steps:
+            yield from found
+            found.clear()
 
 
-def _prepare(problem: ExactCover, engine: str, listing: bool) -> tuple[Worker, Schedule]:
-    # With no geometry to go by, the line is the run of exact items at the front.
-    line = int(np.argmin(np.append(problem.exact, False)))
-    formulation = Formulation(replace(problem, line=line), Group.trivial(problem))
-    plan = choose_plan([formulation], engine, counting=False).plan
-    return Worker(plan, default_memory()), Schedule([(part, [Job()]) for part in range(len(plan.parts))], listing)
+class _CoverSearch(Search):
+    def __init__(
+        self,
+        problem: ExactCover,
+        listing: Listing,
+        resources: Resources,
+        demand: Demand,
+        on_cover: Callable[[int, Cover], None],
+    ) -> None:
+        super().__init__(SearchState(listing), resources, demand, search_clock())
+        # With no geometry to go by, the line is the run of exact items at the front.
+        line = int(np.argmin(np.append(problem.exact, False)))
+        self.formulations = [Formulation(replace(problem, line=line), Group.trivial(problem))]
+        self._on_cover = on_cover
 
+    def choose_plan(self) -> Plan:
+        return choose_plan(self.formulations, self.resources.engine, counting=False).plan
 
-def _covers(outcome: TaskResult) -> list[Cover]:
-    return [tuple(option for option in row if option >= 0) for row in np.sort(outcome.rows).tolist()]
+    def show(self, options: list[int], number: int) -> None:
+        self._on_cover(number, tuple(sorted(option for option in options if option >= 0)))
+
+    def take(self, rows: np.ndarray, first_number: int) -> int:
+        if self.state.listing is Listing.EVERY:
+            for number, options in enumerate(rows.tolist(), first_number):
+                self.show(options, number)
+        return len(rows)
+
+    def saved(self) -> dict[str, Any] | None:
+        return to_data(self.state, self.seconds, {}, None)

@@ -1,17 +1,20 @@
 """Predicting the size and length of a search."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from polycube.clock import search_clock
 from polycube.cover.jobs import Job
 from polycube.cover.planning.estimate import Estimate, affordable_population, estimate
 from polycube.cover.planning.memo_trial import extrapolate
-from polycube.cover.running.schedule import all_cores
+from polycube.cover.running.driver import drive
+from polycube.cover.running.pool import all_cores
+from polycube.cover.running.search import Demand
 from polycube.geometry.puzzle import Puzzle
 from polycube.solving.impossibility.proofs import why_impossible
-from polycube.solving.search import Search, Settings
+from polycube.solving.prepared import Prepared
+from polycube.solving.search import PuzzleSearch, Settings
 
 _TRIAL_SECONDS = 1.0
 _PROBE_SECONDS = 1.5
@@ -39,22 +42,32 @@ class Forecast(NamedTuple):
     reason: str | None = None
 
 
+class _OrderedOnly(PuzzleSearch):
+    """Only the ordered search has a size that can be measured."""
+
+    def head_start(self) -> Iterator[None]:
+        return iter(())
+
+
 def forecast(puzzle: Puzzle, settings: Settings) -> Forecast:
     """Run the real search for a moment to measure its speed, and probe the tree to measure its size."""
     threads, nothing = settings.threads or all_cores(), Range(0, 0, 0)
     if reason := why_impossible(puzzle):
         return Forecast("none", threads, nothing, nothing, nothing, exact=True, reason=reason)
-    search = Search(puzzle, settings, every=False)
-    search.begin()
-    plan, planning, early = search.plan, search.seconds, (1.0, 1.0)
-    search.stop_listing()
-    for _ in search.steps(hunt=False):
-        search.take(len(search.waiting()))
+    search = _OrderedOnly(
+        Prepared(puzzle, settings.symmetry), settings.resources, Demand(), search_clock(), every=False
+    )
+    (plan, _), state = search.planned(), search.state
+    planning, early = search.seconds, (1.0, 1.0)
+
+    def trial_is_over() -> bool:
+        nonlocal early
         if search.seconds < planning + _TRIAL_SECONDS / 16:
-            early = (search.tally.nodes + 1, search.reach + 1)
-        if search.seconds > planning + _TRIAL_SECONDS:
-            break
-    tally, spent = search.tally, search.seconds - planning
+            early = (state.tally.nodes + 1, state.reach + 1)
+        return search.seconds > planning + _TRIAL_SECONDS
+
+    drive(search, trial_is_over)
+    tally, spent = state.tally, search.seconds - planning
     if search.finished:
         nodes, solutions, seconds = (
             Range(*[float(value)] * 3) for value in (tally.nodes, tally.distinct, search.seconds)
@@ -64,7 +77,7 @@ def forecast(puzzle: Puzzle, settings: Settings) -> Forecast:
     def worth(part: int) -> float:
         return plan.parts[part].weight / search.symmetries
 
-    population = affordable_population(search.translation.problem, _POPULATION)
+    population = affordable_population(search.prepared.translation.problem, _POPULATION)
     roots = [(part, Job()) for part in range(plan.listed)]
     sizes: list[Estimate] = []
     deadline = search_clock() + _PROBE_SECONDS
@@ -72,7 +85,7 @@ def forecast(puzzle: Puzzle, settings: Settings) -> Forecast:
         sizes.append(estimate(search.worker.engine, roots, population, len(sizes), worth))
     nodes = _spread([size.nodes for size in sizes], tally.nodes)
     if plan.recipe.engine == "memo":  # it can only be faster than the plain sweep, by a factor that is hard to foresee
-        likely = extrapolate(early, (tally.nodes + 1, search.reach + 1), nodes.likely)
+        likely = extrapolate(early, (tally.nodes + 1, state.reach + 1), nodes.likely)
         nodes = Range(max(likely / 10, tally.nodes), likely, min(likely * 10, max(nodes.high, likely)))
     solutions = _spread([size.solutions for size in sizes], tally.total / search.symmetries)
     low, likely, high = nodes.times(spent / max(tally.nodes, 1))

@@ -5,7 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from polycube.cover.planning.plan import Formulation
+from polycube.clock import check_in
+from polycube.cover.plan import Formulation
 from polycube.cover.problem import UNBOUNDED, ExactCover
 from polycube.cover.symmetry.least_image import Mirror
 from polycube.cover.symmetry.split import Group
@@ -97,6 +98,7 @@ def _fill_orders(translation: Translation, items: int) -> tuple[np.ndarray, ...]
     orders: dict[bytes, np.ndarray] = {}
     for sequence in permutations(axes):
         for direction in (1, -1):
+            check_in()
             keys = sites[:, sequence] * direction
             order = np.lexsort(keys.T[::-1])
             picture = np.hstack([keys - keys.min(axis=0), optional])[order]

@@ -1,8 +1,10 @@
 """What a search found."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
@@ -16,8 +18,9 @@ class Result:
     total: int
     symmetries: int
     complete: bool
-    categories: dict[int, int] | None = None  # Hinds's, for the pentominoes in 3x4x5
+    categories: dict[int, int] | None = None  # how many are in each, where the puzzle has categories
     reason: str | None = None  # why there is no solution, if that was proved without a search
+    weights: Mapping[Cell, int] | None = field(default=None, repr=False)  # of the cells, where the reason needs them
     items: int
     options: int
     engine: str
@@ -35,6 +38,7 @@ class Result:
             "complete": self.complete,
             "categories": {str(category): count for category, count in (self.categories or {}).items()} or None,
             "reason": self.reason,
+            "weights": self.weights and [[*cell, weight] for cell, weight in sorted(self.weights.items())],
             "items": self.items,
             "options": self.options,
             "engine": self.engine,

@@ -1,34 +1,32 @@
-"""One search of a puzzle, from its start or from a checkpoint, as a stream that can be paused at any step."""
+"""The search of a puzzle: a hunt for first solutions or a proof of none, and then the ordered search."""
 
-import hashlib
-import json
+import math
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from polycube.clock import search_clock
-from polycube.cover.jobs import Job, Tally
-from polycube.cover.planning.plan import Plan, follow
+from polycube.clock import cut_short_when
+from polycube.cover.jobs import Tally
+from polycube.cover.plan import Plan
 from polycube.cover.planning.planner import choose_plan
-from polycube.cover.running import checkpoint
-from polycube.cover.running.schedule import Pending, Pool, Schedule, all_cores, local_crew
-from polycube.cover.running.worker import TaskResult, Worker, default_memory
-from polycube.geometry.puzzle import Puzzle
+from polycube.cover.running.checkpoint import Checkpoint
+from polycube.cover.running.pool import all_cores
+from polycube.cover.running.search import Demand, Resources, Search
+from polycube.cover.running.state import Found, Listing, SearchState, from_data, to_data
+from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving.formulations import formulations
-from polycube.solving.hinds import rules as hinds
-from polycube.solving.restart_hunt import FirstSolutions
-from polycube.solving.translate import translate
+from polycube.solving.finding.hunt import Planned, hunt
+from polycube.solving.impossibility.proof import Proof
+from polycube.solving.prepared import Allowed, Prepared
+from polycube.solving.result import Result
 
-_BATCH = 256
+_UNLISTED = 1 << 40  # numbers from here on stand for placements that the hunt found without a translation
+_HUGE = 1e300  # stands for infinity in a checkpoint, since JSON has none
 
 
 @dataclass(frozen=True)
@@ -38,183 +36,216 @@ class Settings:
     threads: int | None = None
     memory: int | None = None
     scheduler: str | None = None
+    allowed: Allowed | None = None
+
+    @property
+    def resources(self) -> Resources:
+        return Resources(engine=self.engine, threads=self.threads, memory=self.memory, scheduler=self.scheduler)
 
 
-class Search:
-    """With `every`, each class is listed and counts once it is taken. Otherwise listing ends with `stop_listing`."""
+class Sink(Protocol):
+    """Takes every solution. Its state is saved with the search's, so that a resumed one loses and repeats none."""
 
-    def __init__(self, puzzle: Puzzle, settings: Settings, every: bool) -> None:
-        self.puzzle, self.settings = puzzle, settings
-        self.translation = translate(puzzle)
-        self.formulations = formulations(self.translation, settings.symmetry)
-        self.categories: Counter[int] | None = Counter() if hinds.applies(puzzle) else None
-        self.every = every or self.translation.has_gaps or self.categories is not None
-        self.tally = Tally()
-        self.reach = 0.0
-        self.taken = 0
-        self._hold([], [])
-        self._hunt_nodes = 0.0
-        self._categories_of = np.array(self._option_categories(), np.int64)
-        self._earlier_seconds, self._started = 0.0, search_clock()
+    @property
+    def purpose(self) -> str:
+        """A checkpoint is resumed only for the same purpose."""
+
+    def open(self, state: dict[str, Any] | None) -> None:
+        """Called once, and only after every check on the search has passed."""
+
+    def take(self, solutions: list[Solution]) -> int:
+        """Returns how many it dealt with: all, unless the time is up or `stop` is set."""
+
+    def state(self) -> dict[str, Any]: ...
+
+
+@dataclass
+class _HuntState:
+    over: bool = False
+    tree_nodes: float = math.inf  # the planner's estimate, by which a resumed hunt retraces its steps
+    rows: list[list[int]] = field(default_factory=list)  # its solutions, which take the first numbers
+    images: set[tuple[Placement, ...]] = field(default_factory=set)  # of those, for the ordered search to skip
+    unlisted: list[Placement] = field(default_factory=list)
+    proof: Proof | None = None
+    settled: bool = False  # it showed that there is no solution
+
+
+class PuzzleSearch(Search):
+    def __init__(
+        self,
+        prepared: Prepared,
+        resources: Resources,
+        demand: Demand,
+        started: float,
+        *,
+        every: bool,
+        sink: Sink | None = None,
+        on_solution: Callable[[Solution], None] | None = None,
+    ) -> None:
+        """With `every`, each class is listed. A puzzle may need that anyway, to have its solutions looked at."""
+        self._has_gaps = any(piece.gaps for piece in prepared.puzzle.pieces)
+        every = every or self._has_gaps or prepared.classifier is not None
+        super().__init__(SearchState(Listing.EVERY if every else Listing.FIRST), resources, demand, started)
+        self.prepared, self._sink, self._on_solution = prepared, sink, on_solution
+        self._shown: list[Solution] = []
+        self._categories: Counter[int] = Counter()
+        self._hunt = _HuntState()
+        self._sink_is_open = self._resumable = False
 
     @property
     def symmetries(self) -> int:
-        formulation = self.formulations[0]
-        return len(formulation.mirror.group if formulation.mirror else formulation.group)
+        return self.prepared.symmetry_count
 
     @property
     def finished(self) -> bool:
-        return self.schedule.finished and not len(self._orbits)
+        return self._hunt.settled or super().finished
 
-    @property
-    def seconds(self) -> float:
-        """Planning and searching, in this run and those that it resumes."""
-        return self._earlier_seconds + search_clock() - self._started
-
-    def begin(self) -> None:
-        choice = choose_plan(self.formulations, self.settings.engine, counting=not self.every)
-        self._hunt_nodes = choice.estimate.nodes if choice.estimate.whole else float("inf")
-        self._adopt(choice.plan, [(part, [Job()]) for part in range(len(choice.plan.parts))], listing=True)
-
-    def stop_listing(self) -> None:
-        if not self.every:
-            self.schedule.listing = False
-            self._hold([], [])
-
-    def steps(self, hunt: bool = True) -> Generator[None, None, None]:
-        """Search. After each step the caller may `take` solutions, `save`, or stop."""
-        threads = self.settings.threads or all_cores()
-        yield from self._while_waiting()
-        if hunt and self.schedule.listing:
-            for nodes, options in self._first.hunt(self._hunt_nodes, threads):
-                self.tally += Tally(nodes=nodes)
-                if options is not None:
-                    self._hold([options], [self._first.add(options)])
-                yield
-                yield from self._while_waiting()
-                if not self.schedule.listing:
-                    break
-        self._hunt_nodes = 0.0
-        with self._crew(threads) as crew:
-            for outcome in self.schedule.outcomes(crew):
-                if outcome is not None:
-                    self._absorb(outcome)
-                yield
-                yield from self._while_waiting()
-
-    def waiting(self, most: int = _BATCH) -> np.ndarray:
-        """The next few solutions in order, as rows of options. The first has the number `taken` + 1."""
-        return self._rows[: min(most, _BATCH)]
-
-    def take(self, count: int) -> None:
-        """Be done with the first of those waiting."""
-        if not count:
+    def keep_in(self, checkpoint: Checkpoint) -> None:
+        """Take up the search that the checkpoint holds, or else plan one that it can hold."""
+        self._resumable = True
+        if (data := checkpoint.load()) is None:
+            self.planned()
             return
-        self.taken += count
-        if self.every:
-            self.tally += Tally(int(self._orbits[:count].sum()), Fraction(count))
-        if self.categories is not None:
-            self.categories.update(self._categories_of[self._rows[:count]].max(axis=1).tolist())
-        self._hold(self._rows[count:], self._orbits[count:])
+        notes = data["notes"]
+        self.state = from_data(data, checkpoint, self.prepared.formulations, self.resources.engine, self.state.listing)
+        self._categories.update(dict(notes["categories"]))
+        nodes = notes["hunt_nodes"]
+        self._hunt = _HuntState(not nodes, math.inf if nodes >= _HUGE else nodes, notes["from_restarts"])
+        for options in self._hunt.rows:
+            self._hunt.images |= self.prepared.images(self._placements(options))
+        self.opened_sink(notes["caller"]["sink"])
+        checkpoint.announce()
 
-    def solution(self, options: list[int], number: int) -> Solution:
-        solution = self.translation.solution(options, number)
-        if self.categories is None:
-            return solution
-        if self.settings.symmetry is Sameness.ALL:
-            return hinds.canonical(solution)
-        return replace(solution, category=int(self._categories_of[options].max()))
-
-    def save(self, path: Path, purpose: str, notes: dict[str, Any]) -> None:
-        state = {
-            "caller": notes,
-            "waiting": [self._rows.tolist(), self._orbits.tolist()],
-            "taken": self.taken,
-            "every": self.every,
-            "listing": self.schedule.listing,
-            "categories": list((self.categories or {}).items()),
-            "from_restarts": self._first.found,
-            "hunt_nodes": min(self._hunt_nodes, 1e300),
-            "reach": self.reach,
-            "seconds": self.seconds,
+    def saved(self) -> dict[str, Any] | None:
+        if self.state.plan is None:
+            return None
+        notes = {
+            "categories": list(self._categories.items()),
+            "from_restarts": self._hunt.rows,
+            "hunt_nodes": 0.0 if self._hunt.over else min(max(self._hunt.tree_nodes, 1.0), _HUGE),
         }
-        pending, plan = self.schedule.pending(), self.plan
-        checkpoint.save(
-            path, checkpoint.Checkpoint(self._question(purpose), plan.recipe, plan.digest, pending, self.tally, state)
+        sink = self.opened_sink()
+        return to_data(self.state, self.seconds, notes, sink and sink.state())
+
+    def refute(self, proof: Proof) -> None:
+        self._hunt.proof, self._hunt.settled, self._hunt.over = proof, True, True
+
+    def result(self) -> Result:
+        state, classifier, proof = self.state, self.prepared.classifier, self._hunt.proof
+        distinct, (items, options) = self.distinct, self.prepared.size
+        begun = self.finished or distinct or state.plan is not None  # or else there was no time to work these out
+        return Result(
+            puzzle=self.prepared.puzzle,
+            distinct=distinct,
+            total=max(state.tally.total, distinct),
+            symmetries=self.symmetries if begun else 1,
+            complete=self.finished,
+            categories=None
+            if classifier is None
+            else {number: self._categories[number] for number in classifier.notes},
+            reason=proof and proof.reason,
+            weights=proof and proof.weights,
+            items=items,
+            options=options,
+            engine=self._engine_name(),
+            nodes=state.tally.nodes,
+            seconds=self.seconds,
+            solutions=tuple(self._shown),
         )
 
-    def resume(self, path: Path, purpose: str) -> dict[str, Any]:
-        """In place of `begin`. Returns the notes that were saved."""
-        saved = checkpoint.load(path, self._question(purpose))
-        if self.settings.engine not in ("auto", saved.recipe.engine):
-            raise checkpoint.refusal(path, f"was saved by the {saved.recipe.engine} engine, not {self.settings.engine}")
-        plan, state = follow(saved.recipe, self.formulations[saved.recipe.formulation]), saved.notes
-        if plan.digest != saved.plan_digest:
-            raise checkpoint.refusal(path, "holds a search that this version cannot rebuild")
-        if self.every and not state["every"]:
-            raise checkpoint.refusal(path, "was saved by a count with no --limit")
-        self.every = state["every"]
-        self._adopt(plan, saved.pending, state["listing"])
-        self.tally, self.reach, self.taken = saved.tally, state["reach"], state["taken"]
-        self._hold(*state["waiting"])
-        self._hunt_nodes, self._earlier_seconds = state["hunt_nodes"], state["seconds"]
-        for options in state["from_restarts"]:
-            self._first.add(options)
-        if self.categories is not None:
-            self.categories.update(dict(state["categories"]))
-        return state["caller"]
+    def choose_plan(self) -> Plan:
+        counting = self.state.listing is not Listing.EVERY
+        plan, size = choose_plan(self.prepared.formulations, self.resources.engine, counting)
+        self._hunt.tree_nodes = size.nodes if size.whole else math.inf
+        return plan
 
-    def _adopt(self, plan: Plan, pending: Pending, listing: bool) -> None:
-        self.plan, self.schedule = plan, Schedule(pending, listing)
-        self.worker = Worker(plan, self.settings.memory or default_memory())
-        self._first = FirstSolutions(self.translation, self.formulations[plan.recipe.formulation], plan)
+    def show(self, options: list[int], number: int) -> None:
+        self._shown.append(self._solution(options, number))
+        if self._on_solution is not None:
+            self._on_solution(self._shown[-1])
 
-    def _hold(self, rows: ArrayLike, orbits: ArrayLike) -> None:
-        """Set the solutions that wait to be taken, with the size of each one's class."""
-        self._rows, self._orbits = np.asarray(rows, np.int64), np.asarray(orbits, np.int64)
+    def take(self, rows: np.ndarray, first_number: int) -> int:
+        count = len(rows)
+        if (sink := self.opened_sink()) is not None:
+            count = sink.take([self._solution(row, number) for number, row in enumerate(rows.tolist(), first_number)])
+        if self.prepared.classifier is not None:
+            self._categories.update(self.prepared.option_categories[rows[:count]].max(axis=1).tolist())
+        return count
 
-    def _while_waiting(self) -> Iterator[None]:
-        while len(self._orbits):
-            yield
+    def sift(self, found: Found) -> Found:
+        if not len(found.rows) or not (self._has_gaps or self._hunt.images):
+            return found
+        translation, given = self.prepared.translation, self._hunt.images
+        return found.only(
+            [
+                (not self._has_gaps or translation.accepts(row)) and tuple(sorted(self._placements(row))) not in given
+                for row in found.rows.tolist()
+            ]
+        )
 
-    def _absorb(self, outcome: TaskResult) -> None:
-        self.reach = min(self.reach + outcome.reach, 1e300)
-        self.tally += Tally(nodes=outcome.tally.nodes) if self.every else outcome.tally
-        if not self.schedule.listing:
+    def head_start(self) -> Iterator[None]:
+        if self._hunt.over or self.has_enough:
             return
-        rows, orbits = outcome.rows, outcome.orbits
-        if self.translation.has_gaps or self._first.found:
-            kept = [self._first.is_new(options) for options in rows.tolist()]
-            rows, orbits = rows[kept], orbits[kept]
-        self._hold(rows, orbits)
+        listing, auto = self.state.listing is not Listing.NONE, self.resources.engine == "auto"
+        threads = self.resources.threads or all_cores()
+        with closing(hunt(self.prepared.puzzle, self._ordered, threads=threads, listing=listing, auto=auto)) as steps:
+            while not listing or self.state.listing is not Listing.NONE:
+                with cut_short_when(self.demand.must_stop):
+                    if (step := next(steps, None)) is None:
+                        break
+                self.state.tally += Tally(nodes=step.nodes)
+                if step.proof is not None or step.exhausted:
+                    self._hunt.proof, self._hunt.settled = step.proof, True
+                    return
+                if step.placements is not None:
+                    yield from self.hand_over(self._if_new(step.placements))
+                if self.has_enough:
+                    return
+                yield
+        self._hunt.over = True
 
-    def _crew(self, threads: int) -> AbstractContextManager[Pool]:
-        if self.settings.scheduler is None:
-            return local_crew(self.worker, threads)
-        from polycube.cover.running.cluster import cluster_crew
+    def _ordered(self) -> Planned:
+        plan, _ = self.planned()
+        formulation = self.prepared.formulations[plan.recipe.formulation]
+        return Planned(self.prepared.translation, formulation, plan, self._hunt.tree_nodes)
 
-        return cluster_crew(self.plan, self.settings.memory or default_memory(), self.settings.scheduler)
+    def _if_new(self, placements: tuple[Placement, ...]) -> Found:
+        prepared, state = self.prepared, self._hunt
+        added = [placement for placement in placements if placement not in prepared.puzzle.placed]
+        if tuple(sorted(placements)) in state.images or (prepared.allowed and not all(map(prepared.allowed, added))):
+            return Found()
+        if self._resumable or prepared.classifier is not None:
+            row = prepared.options_of(added)
+        else:
+            row = [_UNLISTED + len(state.unlisted) + index for index in range(len(added))]
+            state.unlisted += added
+        images = prepared.images(placements)
+        state.rows.append(row)
+        state.images |= images
+        return Found(np.array([row], np.int64), np.array([len(images)]))
 
-    def _option_categories(self) -> list[int]:
-        """Hinds's category for each option that places the I, and 0 for the rest and for a row's padding."""
-        if self.categories is None:
-            return []
-        translation = self.translation
-        categories = [0] * (translation.problem.options + 1)
-        for fits, first in zip(translation.fits, translation.first_options.tolist(), strict=False):
-            for row in range(len(fits.rows) if fits.pose.name == "I" else 0):
-                categories[first + row] = hinds.category_of_i(
-                    self.puzzle.board, fits.placement(row, self.puzzle.board.cells)
-                )
-        return categories
+    def _placements(self, options: list[int]) -> tuple[Placement, ...]:
+        if options and options[0] >= _UNLISTED:
+            return (*self.prepared.puzzle.placed, *(self._hunt.unlisted[option - _UNLISTED] for option in options))
+        return self.prepared.translation.placements(options)
 
-    def _question(self, purpose: str) -> dict[str, str]:
-        puzzle = self.puzzle
-        pieces = [(piece.name, piece.cells, piece.colours, piece.gaps, piece.groups) for piece in puzzle.pieces]
-        facts = [puzzle.board.cells, sorted(puzzle.board.colours.items()), pieces, puzzle.placed, puzzle.max_holes]
-        digest = hashlib.sha256(json.dumps([*facts, self.translation.problem.digest]).encode()).hexdigest()
-        return {
-            "puzzle": digest,
-            "--symmetry": self.settings.symmetry.value,
-            "choice of --output or --buildable": purpose,
-        }
+    def _solution(self, options: list[int], number: int) -> Solution:
+        prepared = self.prepared
+        solution = Solution(prepared.puzzle, self._placements(options), number=number)
+        if prepared.classifier is None:
+            return solution
+        if prepared.sameness is Sameness.ALL:
+            return prepared.classifier.canonical(solution)
+        return replace(solution, category=int(prepared.option_categories[options].max()))
+
+    def opened_sink(self, state: dict[str, Any] | None = None) -> Sink | None:
+        """Opening may empty a file, so it is put off until there is something to write."""
+        if self._sink is not None and not self._sink_is_open:
+            self._sink.open(state)
+            self._sink_is_open = True
+        return self._sink
+
+    def _engine_name(self) -> str:
+        if self._hunt.proof is None and self.state.plan is not None:
+            return self.state.plan.recipe.engine
+        return "hunt" if self.state.tally.nodes or self.state.taken else "none"

@@ -2,16 +2,17 @@
 
 import threading
 from collections.abc import Generator
-from contextlib import closing
+from dataclasses import replace
 
+from polycube.cover.engines.registry import check_engine
 from polycube.errors import PuzzleError
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving.driver import Limits, run
-from polycube.solving.impossibility.proofs import why_impossible
+from polycube.solving.driver import Limits, run, stream
+from polycube.solving.prepared import Allowed
 from polycube.solving.result import Result
-from polycube.solving.search import Search, Settings
+from polycube.solving.search import Settings
 
 __all__ = ["Result", "solutions", "solve"]
 
@@ -30,7 +31,7 @@ def solve(
     """Count the solutions and keep the first `show`. `limit`, `time_limit` and `stop` can cut the search short."""
     if show < 0 or (limit is not None and limit < 1):
         raise PuzzleError("Give a limit of 1 or more, and show 0 or more solutions.")
-    return run(puzzle, _settings(symmetry, engine, threads), Limits(limit, time_limit, stop), show)
+    return run(puzzle, settings_from(symmetry, engine, threads), Limits(limit, time_limit, stop), show)
 
 
 def solutions(
@@ -40,25 +41,17 @@ def solutions(
     engine: str = "auto",
     threads: int | None = None,
     stop: threading.Event | None = None,
+    allowed: Allowed | None = None,
 ) -> Generator[Solution, None, None]:
     """One solution of each class, found as they are asked for, in an order that is the same on every run."""
-    settings = _settings(symmetry, engine, threads)
-    if why_impossible(puzzle):
-        return
-    search = Search(puzzle, settings, every=True)
-    search.begin()
-    with closing(search.steps()) as steps:
-        for _ in steps:
-            if stop is not None and stop.is_set():
-                return
-            for options in search.waiting().tolist():
-                search.take(1)
-                yield search.solution(options, search.taken)
+    return stream(puzzle, replace(settings_from(symmetry, engine, threads), allowed=allowed), stop)
 
 
-def _settings(symmetry: str, engine: str, threads: int | None) -> Settings:
+def settings_from(symmetry: str, engine: str, threads: int | None) -> Settings:
+    """A caller's words, checked."""
     if symmetry not in list(Sameness):
         raise PuzzleError(f"There is no symmetry {symmetry!r}. Choose {', '.join(Sameness)}.")
     if threads is not None and threads < 1:
         raise PuzzleError(f"Cannot search on {threads} threads. Give 1 or more.")
+    check_engine(engine)
     return Settings(Sameness(symmetry), engine, threads)

@@ -7,16 +7,24 @@ import polycube
 from polycube.cover.jobs import Job
 from polycube.cover.planning import planner as planning
 from polycube.cover.running.progress import Gauge
+from polycube.cover.running.search import Demand, Resources
 from polycube.geometry.checker import faults
 from polycube.geometry.solution import Solution
-from polycube.geometry.symmetry import symmetries
+from polycube.geometry.symmetry import Sameness, symmetries
 from polycube.solving import restart_hunt as first
 from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.numbering import number_of
-from polycube.solving.search import Search, Settings
+from polycube.solving.prepared import Prepared
+from polycube.solving.search import PuzzleSearch, Settings
 from polycube.solving.solve import solutions, solve
 from polycube.solving.trace import backtrack
+
+
+def planned(puzzle):
+    search = PuzzleSearch(Prepared(puzzle, Sameness.ALL), Resources(), Demand(), 0, every=False)
+    search.planned()
+    return search
 
 
 def placements(found):
@@ -57,9 +65,8 @@ def test_a_search_that_is_cut_short_says_so():
 def test_dropping_useless_options_and_other_pivots_change_no_count(monkeypatch):
     for threshold in ("_QUICK_ENOUGH", "_WORTH_PRUNING", "_WORTH_OTHER_PIVOTS"):
         monkeypatch.setattr(planning, threshold, 0)
-    search = Search(polycube.load("3x20"), Settings(), every=False)
-    search.begin()
-    assert search.plan.recipe.dropped
+    search = planned(polycube.load("3x20"))
+    assert search.state.plan.recipe.dropped
     assert [solve(polycube.load(name)).distinct for name in ("3x20", "soma", "welded-tetrasticks")] == [2, 240, 3]
 
 
@@ -102,16 +109,14 @@ def test_restarts_that_find_nothing_give_way_to_the_ordered_search(monkeypatch):
 
 
 def test_a_tree_too_large_to_probe_has_no_share_done():
-    search = Search(polycube.load("12x120", pieces="domino:any"), Settings(), every=False)
-    search.begin()
-    assert [Gauge(search.worker).fraction(done, search.schedule.pending()) for done in (1, 1e300)] == [None, None]
+    search = planned(polycube.load("12x120", pieces="domino:any"))
+    assert [Gauge(search.worker).fraction(done, search.state.schedule.pending()) for done in (1, 1e300)] == [None, None]
 
 
 def test_progress_follows_the_nodes():
-    search = Search(polycube.load("3x4x5"), Settings(threads=1), every=False)
-    search.begin()
+    search = planned(polycube.load("3x4x5"))
     gauge, readings = Gauge(search.worker), []
-    pending = [(part, [Job()]) for part in range(len(search.plan.parts))]
+    pending = [(part, [Job()]) for part in range(len(search.state.plan.parts))]
     done = 0
     while pending:
         part, jobs = pending.pop(0)

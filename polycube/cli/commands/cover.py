@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from polycube.cli import options, wording
-from polycube.cli.console import Status, out
+from polycube.cli.console import Status, out, say
 from polycube.cli.interrupts import interruptibly
 from polycube.cli.options import EngineName
 
@@ -25,26 +25,48 @@ def command(
     as_json: options.Json = False,
     engine: options.EngineOption = EngineName.AUTO,
     threads: options.Threads = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE", help="For remembered counts, such as 8GB.", rich_help_panel=options.LONG_PANEL),
+    ] = None,
+    checkpoint: options.CheckpointOption = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Solve an exact cover problem, with secondary items, bounds and colours."""
+    from polycube.cli.progress_bar import ProgressBar
     from polycube.cli.reports import print_effort
     from polycube.formats.knuth.reader import read_dlx
 
     sys.set_int_max_str_digits(0)
-    text, stop = read_dlx(file), threading.Event()
+    text, stop, bar = read_dlx(file), threading.Event(), ProgressBar()
+    table_bytes = None if memory is None else wording.parse_memory(memory)
 
     def print_cover(number: int, chosen: tuple[int, ...]) -> None:
+        bar.clear()
         out.print(f"Solution {number}", style="bold")
         out.print("".join(f"{text.option_text(option)}\n" for option in chosen))
 
     def search() -> "CoverResult":
+        from polycube.cover.running.driver import Limits
         from polycube.cover.solve import solve_cover
 
         return solve_cover(
-            text.problem, engine.value, threads, limit, time_limit, stop, 0 if as_json else show, print_cover
+            text.problem,
+            engine.value,
+            threads,
+            memory=table_bytes,
+            scheduler=scheduler,
+            limits=Limits(limit, time_limit, stop),
+            checkpoint=checkpoint,
+            show=0 if as_json else show,
+            on_cover=print_cover,
+            on_progress=bar.update,
         )
 
-    (tally, engine_used, seconds), interrupted = interruptibly(search, stop)
+    try:
+        (tally, engine_used, seconds), interrupted = interruptibly(search, stop)
+    finally:
+        bar.clear()
     if as_json:
         facts = {"total": tally.total, "complete": tally.complete, "nodes": tally.nodes, "seconds": round(seconds, 4)}
         print(json.dumps(facts | {"items": text.problem.items, "options": text.problem.options, "engine": engine_used}))
@@ -56,5 +78,7 @@ def command(
         print_effort(engine_used, tally.nodes, seconds)
     if tally.complete:
         raise typer.Exit(Status.DONE if tally.total else Status.FAILED)
+    if checkpoint is not None:
+        say(f"Progress is saved in {checkpoint}. Run the same command, with no lower --limit, to go on.")
     if tally.total != limit:
         raise typer.Exit(Status.INTERRUPTED if interrupted else Status.TIME_LIMIT)

@@ -19,22 +19,14 @@ if TYPE_CHECKING:
 
 def command(
     source: options.PuzzleArgument,
-    pieces: options.Pieces = None,
-    without: options.Without = None,
-    no_flip: options.NoFlip = False,
-    allow_holes: options.AllowHoles = False,
-    problem: options.Problem = None,
+    changes: options.PuzzleOptions,
     symmetry: options.SymmetryOption = Sameness.ALL,
     as_json: options.Json = False,
     engine: options.EngineOption = EngineName.AUTO,
     threads: options.Threads = None,
 ) -> None:
     """Predict the size and time of a search, in a few seconds."""
-    from polycube.library.loading import load_puzzle
-
-    puzzle = load_puzzle(
-        source, pieces=pieces, without=without, no_flip=no_flip, allow_holes=allow_holes, problem=problem
-    )
+    puzzle = changes.load(source)
 
     def predict() -> "Forecast":
         from polycube.solving.forecast import forecast

@@ -6,6 +6,7 @@ the options tried. In each frame but the deepest, the last of those leads to the
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -73,6 +74,11 @@ class Engine(ABC):
     @abstractmethod
     def objection(problem: ExactCover) -> str | None:
         """Why this engine cannot take the problem, or None if it can."""
+
+    @classmethod
+    def for_parts(cls, problems: Sequence[ExactCover], memory: int | None) -> Callable[[int], "Engine"]:
+        """A maker of engines for the parts of one plan, by number. They may share up to `memory` bytes."""
+        return lambda part: cls(problems[part])
 
     @abstractmethod
     def search(self, job: Job) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 
 from polycube.clock import starting_up
 from polycube.cover.engines.base import Engine
+from polycube.cover.engines.registry import engine_class
 from polycube.cover.jobs import Job
+from polycube.cover.plan import Formulation, Plan, Recipe
 from polycube.cover.planning.estimate import Estimate, affordable_population, estimate
-from polycube.cover.planning.plan import Formulation, Plan, Recipe, engine_class
 from polycube.cover.problem import ExactCover
-from polycube.cover.running.worker import Worker
 from polycube.cover.symmetry.split import pinned
+from polycube.cover.worker import Worker
 from polycube.errors import PuzzleError
 
 _FIRST_POPULATION = {"dlx": 16, "filter": 16, "sweep": 48}  # a sweep's subtrees vary more

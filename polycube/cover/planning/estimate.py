@@ -10,6 +10,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from polycube.clock import check_in
 from polycube.cover.engines.base import Engine
 from polycube.cover.jobs import Job
 from polycube.cover.problem import ExactCover
@@ -48,6 +49,7 @@ def estimate(
     for _ in range(_MOST_LEVELS):
         parents, mass, children, misses = [], 0.0, 0, 0
         for part, job, weight in sample:
+            check_in()
             engine = engine_of(part)
             branches = engine.peek(job)
             node_cost = engine.node_cost + engine.work_cost * branches.work

@@ -2,9 +2,11 @@
 
 import math
 
+from polycube.clock import check_in
+from polycube.cover.engines.registry import engine_class
 from polycube.cover.jobs import Job
-from polycube.cover.planning.plan import Plan, engine_class
-from polycube.cover.running.worker import Task, Worker
+from polycube.cover.plan import Plan
+from polycube.cover.worker import Task, Worker
 
 _LONGEST = 0.4  # seconds, by the fixed model
 _TRIAL_MEMORY = 1 << 26
@@ -22,6 +24,7 @@ def _memo_nodes(plan: Plan, tree: float, budget: int) -> float:
     pending = [(part, [Job()]) for part in reversed(range(plan.listed))]
     nodes, reach, early = 0, 0.0, (1, 1.0)
     while pending and nodes < budget:
+        check_in()
         part, jobs = pending.pop()
         outcome = worker.run(Task(part, jobs, budget // 16 + 1, listing=False))
         if outcome.left:

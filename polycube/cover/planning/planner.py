@@ -7,14 +7,14 @@ numbers the solutions alike. The effort grows with the predicted length of the s
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polycube.cover.engines.registry import check_engine, engine_class
+from polycube.cover.plan import Formulation, Plan, Recipe, follow, split_with
 from polycube.cover.planning.candidates import Candidate, Prospect, promise, race, recipes
 from polycube.cover.planning.estimate import Estimate
 from polycube.cover.planning.memo_trial import memo_seconds
-from polycube.cover.planning.plan import ENGINES, Formulation, Plan, Recipe, engine_class, follow, improvise
 from polycube.cover.planning.pruning import useless_options
 from polycube.cover.problem import ExactCover
 from polycube.cover.symmetry.split import NO_PIVOT, Part, pivots
-from polycube.errors import PuzzleError
 
 # Predicted seconds.
 _QUICK_ENOUGH = 0.1
@@ -36,8 +36,7 @@ class PlanChoice(NamedTuple):
 
 def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool) -> PlanChoice:
     """`counting` allows a plan that counts without listing. It changes neither the solutions' order nor the engine."""
-    if engine != "auto" and engine not in ENGINES:
-        raise PuzzleError(f"There is no engine {engine!r}. Choose auto, {', '.join(ENGINES)}.")
+    check_engine(engine)
     ways = recipes(formulations, engine)
     sweeps = [recipe for recipe in ways if recipe.engine == "sweep"]
     if engine == "auto" and sweeps and _repeats_pieces(formulations[sweeps[0].formulation].problem):
@@ -118,7 +117,7 @@ def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int 
             return NO_PIVOT
         return int(ranked[min(first_pivot, len(ranked) - 1) if splits == 1 else 0])
 
-    return improvise(recipe, formulations[recipe.formulation], choose)
+    return split_with(recipe, formulations[recipe.formulation], choose)
 
 
 def _with_burnside(plan: Plan, formulations: Sequence[Formulation]) -> Plan:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.cover.problem import ExactCover, offsets
 
 _MOST_WORDS = 1e8
@@ -29,6 +30,7 @@ def useless_options(problem: ExactCover) -> tuple[int, ...]:
     by_item = np.argsort(problem.entries, kind="stable")
     live = np.ones(problem.options, bool)
     while True:
+        check_in()
         entries = by_item[live[problem.owners[by_item]] & (problem.least[problem.entries[by_item]] > 0)]
         items, lengths = np.unique(problem.entries[entries], return_counts=True)
         blocking = _reduce_rows(np.bitwise_and, clashes, problem.owners[entries], offsets(lengths)) & ~columns[items]

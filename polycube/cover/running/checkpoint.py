@@ -1,79 +1,75 @@
-"""Saving a search so that it can go on later."""
+"""The file in which any long search saves itself, so that it can go on later."""
 
 import hashlib
 import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from polycube.cover.jobs import Job, Tally
-from polycube.cover.planning.plan import Recipe
-from polycube.cover.running.schedule import Pending
-from polycube.errors import PuzzleError
-from polycube.files import write_text
+from polycube import files, notices
+from polycube.errors import PuzzleError, for_caller, option
 
 FORMAT = 1
 _KIND = "polycube checkpoint"
+# Files store a question's topics under the flags' names.
+_TOPICS_IN_PYTHON = {"--symmetry": "symmetry", "choice of --output or --buildable": "choice of output or buildable"}
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    question: dict[str, str]  # what must be the same for the search to go on
-    recipe: Recipe
-    plan_digest: str
-    pending: Pending
-    tally: Tally
-    notes: dict[str, Any]  # the caller's own state
+    path: Path
+    question: Mapping[str, str]  # what must be the same for a search to go on, by the topic that a refusal names
+
+    def save(self, state: Mapping[str, Any]) -> None:
+        body = {"question": self.question, **state}
+        record = {"kind": _KIND, "format": FORMAT, "sha256": _checksum(body), "search": body}
+        files.write_text(self.path, json.dumps(record) + "\n")
+
+    def load(self) -> dict[str, Any] | None:
+        """The state that was saved, or None if the file is still to be made."""
+        try:
+            data = json.loads(self.path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self.refusal(f"cannot be read: {error.strerror}") from error
+        except (ValueError, RecursionError) as error:
+            raise self.refusal("is damaged, or is not a checkpoint") from error
+        if not isinstance(data, dict) or data.get("kind") != _KIND:
+            raise self.refusal("is not a checkpoint")
+        if (version := data.get("format")) != FORMAT:
+            raise PuzzleError(f"{self.path} has format {version}, and this version reads {FORMAT}. Upgrade polycube.")
+        body = data.get("search", {})
+        if data.get("sha256") != _checksum(body):
+            raise self.refusal("is damaged")
+        if body["question"].keys() != self.question.keys():
+            raise self.refusal("was saved by another kind of search")
+        for topic, answer in self.question.items():
+            if body["question"][topic] != answer:
+                topic = for_caller(command_line=topic, python=_TOPICS_IN_PYTHON.get(topic, topic))
+                raise self.refusal(f"was saved for another {topic}")
+        return dict(body)
+
+    def announce(self) -> None:
+        notices.tell(f"Resuming from {self.path}.")
+
+    def refusal(self, why: str) -> PuzzleError:
+        return PuzzleError(
+            f"{self.path} {why}, so it was left untouched. Give {option('checkpoint')} another file to start afresh."
+        )
 
 
-def save(path: Path, checkpoint: Checkpoint) -> None:
-    tally = checkpoint.tally
-    body = {
-        "question": checkpoint.question,
-        "recipe": checkpoint.recipe._asdict(),
-        "plan": checkpoint.plan_digest,
-        "pending": [
-            [part, [[job.forced.tolist(), job.excluded.tolist(), job.item] for job in jobs]]
-            for part, jobs in checkpoint.pending
-        ],
-        "tally": {"total": str(tally.total), "distinct": str(tally.distinct), "nodes": tally.nodes},
-        "notes": checkpoint.notes,
-    }
-    write_text(path, json.dumps({"kind": _KIND, "format": FORMAT, "sha256": _checksum(body), "search": body}) + "\n")
-
-
-def load(path: Path, question: dict[str, str]) -> Checkpoint:
-    try:
-        data = json.loads(path.read_bytes())
-    except OSError as error:
-        raise refusal(path, f"cannot be read: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise refusal(path, "is damaged, or is not a checkpoint") from error
-    if not isinstance(data, dict) or data.get("kind") != _KIND:
-        raise refusal(path, "is not a checkpoint")
-    if data.get("format") != FORMAT:
-        raise PuzzleError(f"{path} has format {data.get('format')}, and this version reads {FORMAT}. Upgrade polycube.")
-    body = data.get("search", {})
-    if data.get("sha256") != _checksum(body):
-        raise refusal(path, "is damaged")
-    for topic, answer in question.items():
-        if body["question"][topic] != answer:
-            raise refusal(path, f"was saved for another {topic}")
-    recipe = Recipe(**body["recipe"])
-    recipe = recipe._replace(dropped=tuple(recipe.dropped), pivots=tuple(recipe.pivots))
-    pending = [
-        (part, [Job(np.array(forced, np.int32), np.array(excluded, np.int32), item) for forced, excluded, item in jobs])
-        for part, jobs in body["pending"]
-    ]
-    tally = Tally(int(body["tally"]["total"]), Fraction(body["tally"]["distinct"]), body["tally"]["nodes"])
-    return Checkpoint(body["question"], recipe, body["plan"], pending, tally, body["notes"])
-
-
-def refusal(path: Path, why: str) -> PuzzleError:
-    return PuzzleError(f"{path} {why}, so it was left untouched. Give --checkpoint another file to start afresh.")
+@contextmanager
+def holding(path: Path | None) -> Iterator[None]:
+    """Keep every other writer off a checkpoint's file, if there is one, from before it is read to its last save."""
+    if path is None:
+        yield
+        return
+    files.check_writable(path)
+    with files.locked(path):
+        yield
 
 
 def _checksum(body: object) -> str:

@@ -4,7 +4,7 @@ import math
 
 from polycube.cover.planning.estimate import affordable_population, estimate
 from polycube.cover.running.schedule import Pending
-from polycube.cover.running.worker import Worker
+from polycube.cover.worker import Worker
 
 _POPULATION = 128
 _MOST_JOBS = 400

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.cover.problem import UNBOUNDED, ExactCover
 
 NO_PIVOT = -1
@@ -67,6 +68,7 @@ class Part:
 
     def narrowed(self, options: np.ndarray, items: np.ndarray | None = None) -> "Part":
         """The part with only these options and items, in this order."""
+        check_in()
         problem = self.problem.select(options)
         if items is None:
             items = np.arange(problem.items)

@@ -4,7 +4,7 @@ Coordinates count from 1 here: x to 5, y to 4, z to 3. Pieces compare alphabetic
 Of the 8 images of a solution, exactly one meets his rules.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
@@ -94,3 +94,16 @@ def _frames(board: Board) -> list[dict[Cell, Cell]]:
         return (x, y, z)
 
     return [{place(cell, flips): cell for cell in board.cells} for flips in product((False, True), repeat=3)]
+
+
+class HindsClassifier:
+    title, note_title = "Hinds's category", "I starts at"
+    notes: Mapping[int, str] = {number: "({},{},{})".format(*start) for number, start in I_STARTS.items()}
+    deciding_piece = "I"
+    applies, category, canonical = staticmethod(applies), staticmethod(category), staticmethod(canonical)
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def of_placement(self, placement: Placement) -> int:
+        return category_of_i(self._board, placement)

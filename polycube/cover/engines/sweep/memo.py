@@ -5,11 +5,13 @@ looked up. Counts are exact at any size: one that overflows its limbs restarts t
 are being listed, only dead ends are looked up, and they come in the same order as from a plain sweep.
 """
 
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from polycube.cover.engines.base import BUDGET, LISTING, NODES, EngineRun, Report, record
+from polycube.cover.engines.base import BUDGET, LISTING, NODES, Engine, EngineRun, Report, record
 from polycube.cover.engines.sweep.engine import Sweep
 from polycube.cover.engines.sweep.memo_table import MemoTable, bucket_count, bucket_of, look_up, store
 from polycube.cover.engines.sweep.tables import SweepTables, fitting, move, replay, satisfied, write_frame
@@ -22,6 +24,7 @@ POSITION, WINDOW, COUNTERS, SLOT, BUCKET = range(5)  # of a child
 FIRST, NEXT, END, NODES_BEFORE = range(4)  # of a level: its children, and the meter on entering it
 STORES, OVERFLOW = range(2)
 _WORTH_STORING = 4  # nodes
+_DEFAULT_MEMORY = 1_700_000_000  # bytes: little enough that the whole process stays under 2 GB
 
 
 class Scratch(NamedTuple):
@@ -43,6 +46,15 @@ class Memo(Sweep):
         super().__init__(problem)
         self.table, self.first_place = table or MemoTable(1 << 20), first_place
         self.words: np.ndarray | None = None  # only during a run, or an idle engine would keep an outgrown table alive
+
+    @classmethod
+    def for_parts(cls, problems: Sequence[ExactCover], memory: int | None) -> Callable[[int], Engine]:
+        import psutil
+
+        installed = psutil.virtual_memory().total
+        table = MemoTable(min(_DEFAULT_MEMORY, installed // 4) if memory is None else min(memory, installed * 3 // 4))
+        first_places = list(accumulate((problem.line + 1 for problem in problems), initial=1))
+        return lambda part: cls(problems[part], table, first_places[part])
 
     def run(self, jobs: list[Job], budget: int, listing: bool) -> EngineRun:
         levels = self.problem.depth + 2

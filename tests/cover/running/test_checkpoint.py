@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from stored import SAMPLES
 
+from polycube.cover.running import driver as running
 from polycube.library.loading import load_puzzle
-from polycube.solving import driver as running
 from polycube.solving.driver import Limits, run
 from polycube.solving.search import Settings
 
 # The real command, saving after every step, so that a kill often lands in the middle of a save.
-EAGER = "from polycube.solving import driver; driver._SAVE_SECONDS = 0; from polycube.cli.app import main; main()"
+EAGER = "from polycube.cover.running import driver; driver._SAVE_SECONDS = 0; from polycube.cli.app import main; main()"
 
 
 def test_killed_at_random_and_resumed(cube, tmp_path):

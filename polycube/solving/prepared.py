@@ -1,0 +1,125 @@
+"""A puzzle with all that a search needs to know of it, each part worked out when first asked for."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from polycube.cover.plan import Formulation
+from polycube.cover.problem import offsets
+from polycube.geometry.piece import Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
+from polycube.solving.categories import Classifier, classifier_for
+from polycube.solving.formulations import formulations
+from polycube.solving.translate import Translation, translate
+
+Allowed = Callable[[Placement], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    puzzle: Puzzle
+    sameness: Sameness
+    allowed: Allowed | None = None  # only these placements are searched; every symmetry must keep them
+
+    @cached_property
+    def translation(self) -> Translation:
+        whole = translate(self.puzzle)
+        return whole if self.allowed is None else _restricted(whole, self.allowed)
+
+    @cached_property
+    def formulations(self) -> list[Formulation]:
+        return formulations(self.translation, self.sameness)
+
+    @cached_property
+    def classifier(self) -> Classifier | None:
+        return classifier_for(self.puzzle)
+
+    @cached_property
+    def option_categories(self) -> np.ndarray:
+        """The category that each option decides, or 0; and one more 0, for the -1 that pads a row."""
+        options, classifier = range(self.translation.problem.options), self.classifier
+        categories = np.zeros(len(options) + 1, np.int64)
+        if classifier is not None:
+            cells = self.puzzle.board.cells
+            for fits, first in zip(self.translation.fits, self.translation.first_options.tolist(), strict=False):
+                for row in range(len(fits.rows) if fits.pose.name == classifier.deciding_piece else 0):
+                    categories[first + row] = classifier.of_placement(fits.placement(row, cells))
+        return categories
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The items and options, or zeros if nothing has needed the translation."""
+        translation = self.__dict__.get("translation")
+        return (translation.problem.items, translation.problem.options) if translation else (0, 0)
+
+    @cached_property
+    def symmetry_count(self) -> int:
+        """Those that turn at least some solutions into solutions."""
+        if "formulations" in self.__dict__:
+            formulation = self.formulations[0]
+            return len(formulation.mirror.group if formulation.mirror else formulation.group)
+        pieces = self.puzzle.pieces
+        fewest = Counter({piece.name: piece.least for piece in pieces})
+        return sum(self._could_mirror(fewest, symmetry) for symmetry in self._symmetries)
+
+    def images(self, placements: Iterable[Placement]) -> set[tuple[Placement, ...]]:
+        """The class of a solution. It needs no translation, so it serves past the limit on placements."""
+        placements = tuple(placements)
+        uses = Counter(placement.name for placement in placements)
+        images = (one.image(placements) for one in self._symmetries if self._mirrors(uses, one))
+        return {image for image in images if image is not None}
+
+    def options_of(self, placements: Iterable[Placement]) -> list[int]:
+        """The inverse of `Translation.placements`."""
+        return [self._options[placement] for placement in placements if placement not in self.puzzle.placed]
+
+    def question(self, purpose: str) -> dict[str, str]:
+        """What a checkpoint must agree on, in the words of format 1."""
+        puzzle = self.puzzle
+        pieces = [(piece.name, piece.cells, piece.colours, piece.gaps, piece.groups) for piece in puzzle.pieces]
+        facts = [puzzle.board.cells, sorted(puzzle.board.colours.items()), pieces, puzzle.placed, puzzle.max_holes]
+        digest = hashlib.sha256(json.dumps([*facts, self.translation.problem.digest]).encode()).hexdigest()
+        return {"puzzle": digest, "--symmetry": self.sameness.value, "choice of --output or --buildable": purpose}
+
+    @cached_property
+    def _symmetries(self) -> list[Symmetry]:
+        return symmetries(self.puzzle, self.sameness)
+
+    @cached_property
+    def _options(self) -> dict[Placement | None, int]:
+        return {self.translation.placement(option): option for option in range(self.translation.problem.options)}
+
+    def _mirrors(self, uses: Counter[str], symmetry: Symmetry) -> bool:
+        """Does the image of a solution with these pieces use each as often as it may be used?"""
+        images = Counter({symmetry.names[name]: count for name, count in uses.items() if name in symmetry.names})
+        return self._could_mirror(uses, symmetry) and all(
+            images[piece.name] >= piece.least for piece in self.puzzle.pieces
+        )
+
+    def _could_mirror(self, uses: Counter[str], symmetry: Symmetry) -> bool:
+        """Are there enough twins for these pieces?"""
+        twins = ((self.puzzle.by_name.get(symmetry.names.get(name, "")), count) for name, count in (+uses).items())
+        return all(twin is not None and (twin.most is None or count <= twin.most) for twin, count in twins)
+
+
+def _restricted(translation: Translation, allowed: Allowed) -> Translation:
+    cells = translation.puzzle.board.cells
+    marks = [
+        np.array([allowed(fits.placement(row, cells)) for row in range(len(fits.rows))], bool)
+        for fits in translation.fits
+    ]
+    kept = [replace(fits, rows=fits.rows[mark]) for fits, mark in zip(translation.fits, marks, strict=True)]
+    kept = [fits for fits in kept if len(fits.rows)]
+    return replace(
+        translation,
+        problem=translation.problem.select(np.flatnonzero(np.concatenate([np.zeros(0, bool), *marks]))),
+        fits=kept,
+        first_options=offsets(np.array([len(fits.rows) for fits in kept], np.int64)),
+        _placements={},
+    )
