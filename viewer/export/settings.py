@@ -12,7 +12,6 @@ from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.errors import PuzzleError, option
 from polycube.geometry.lattices.base import Lattice
 
-CUBE_SIZES = {Lattice.CUBES: 12.0, Lattice.STICKS: 20.0}
 CLEARANCE = 0.3
 BED = (220.0, 220.0)
 MOST_SOLUTIONS = 1000  # in one file, unless its format says otherwise
@@ -20,8 +19,6 @@ MOST_NUMBERS = 1_000_000
 _LENGTHS = ("clearance", "bevel")
 _FLAGS = {"pixels": "--size", "lettered": "--no-letters"}
 MOST_PIXELS = 4096
-_BEVELS = {Lattice.CUBES: 0.05, Lattice.STICKS: 0.025}  # of the cube size
-_MOST_DEPTHS = {Lattice.CUBES: 0.45, Lattice.STICKS: 0.08}  # of inset plus bevel; more turns a solid inside out
 _HAIR = 1e-4  # of the cube size: stands for zero, at which faces would touch and the mesh not be watertight
 
 
@@ -84,10 +81,13 @@ class ExportSettings:
                 raise PuzzleError(f"{named(name)} cannot be {length!r}. Give a length in millimetres, 0 or more.")
 
     def sizes(self, lattice: Lattice) -> Sizes:
-        cube = CUBE_SIZES[lattice] if self.cube_size is None else self.cube_size
+        from polycube.viewer.model.cell_models import model_of
+
+        model = model_of(lattice)
+        cube = model.millimetres if self.cube_size is None else self.cube_size
         clearance = min(CLEARANCE, cube / 10) if self.clearance is None else self.clearance
-        bevel = cube * _BEVELS[lattice] if self.bevel is None else self.bevel
-        if clearance / 2 + bevel > (most := cube * _MOST_DEPTHS[lattice]):
+        bevel = cube * model.bevel if self.bevel is None else self.bevel
+        if clearance / 2 + bevel > (most := cube * model.most_depth):
             raise PuzzleError(
                 f"A clearance of {clearance:g} mm and a bevel of {bevel:g} mm leave too little of {cube:g} mm "
                 f"{lattice}: half the clearance plus the bevel can be at most {most:g} mm. "

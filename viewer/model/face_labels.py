@@ -6,32 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 import pyvista as pv
-from matplotlib.ft2font import FT2Font, LoadFlags
-from matplotlib.path import Path as Outline
 from vtkmodules.vtkFiltersGeneral import vtkContourTriangulator
 
 from polycube.formats.text.palette import ink
-from polycube.geometry.lattices.base import Cell, Lattice, neighbours
-from polycube.viewer.model import stick_mesh as sticks
-from polycube.viewer.model.fonts import font_file, shortened
-from polycube.viewer.model.mesh import Mesh
+from polycube.geometry.lattices.base import Cell, Lattice, shift
+from polycube.viewer.model.cell_models import LabelSpot, Vector, label_spots, model_of
+from polycube.viewer.model.fonts import shortened
+from polycube.viewer.model.mesh import Mesh, frame_facing
 from polycube.viewer.model.parts import ShownPiece
+from polycube.viewer.model.text_outlines import text_loops
 
-# For each way that a face can look, in the order of `neighbours`: its right, its up and its normal.
-_FRAMES = np.array(
-    [
-        [(0, 1, 0), (0, 0, 1), (1, 0, 0)],
-        [(0, -1, 0), (0, 0, 1), (-1, 0, 0)],
-        [(-1, 0, 0), (0, 0, 1), (0, 1, 0)],
-        [(1, 0, 0), (0, 0, 1), (0, -1, 0)],
-        [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
-        [(1, 0, 0), (0, -1, 0), (0, 0, -1)],
-    ]
-)
-FACE_ROTATIONS = _FRAMES.transpose(0, 2, 1).astype(float)
-_NORMALS = _FRAMES[:, 2]
+# Every way that a face can look: along the axes, and then level at the other multiples of 30 degrees.
+_SLANTS = np.radians([angle for angle in range(0, 360, 30) if angle % 90])
+_NORMALS = np.vstack([np.kron(np.eye(3), [[1], [-1]]), np.c_[np.cos(_SLANTS), np.sin(_SLANTS), 0 * _SLANTS]])
+FACE_ROTATIONS = np.array([frame_facing(normal) for normal in _NORMALS]) + 0.0
 _LONGEST_NAME = 6
-_STICK_SCALE = 0.42
 
 
 class Stamp(NamedTuple):
@@ -43,6 +32,11 @@ class Stamp(NamedTuple):
     places: np.ndarray  # without the part's offset
     faces: np.ndarray  # indices into FACE_ROTATIONS
 
+    @property
+    def rotations(self) -> np.ndarray:
+        """For each place, the glyph's right, up and normal, as columns."""
+        return FACE_ROTATIONS[self.faces]
+
 
 def stamps(parts: Sequence[ShownPiece]) -> Iterator[Stamp]:
     """Each part's name once on every side, where other parts hide it least, and a dot on each coloured cell."""
@@ -51,9 +45,8 @@ def stamps(parts: Sequence[ShownPiece]) -> Iterator[Stamp]:
     for index, part in enumerate(parts):
         if part.opacity < 1:
             continue
-        scale = _STICK_SCALE if part.lattice is Lattice.STICKS else 1.0
-        if part.lettered and (name := glyph(part.name, scale)):
-            faces = [face for face in _name_faces(part, covered) if face[1] in ways]
+        if part.lettered and (name := _name(part.name, part.lattice)):
+            faces = [face for face in _name_faces(part, covered) if _way(face[1].normal) in ways]
             yield Stamp(index, name, ink(part.colour), *_on_faces(part, faces))
         for colour in sorted({colour for _, colour in part.marks}):
             marked = {cell for cell, mark in part.marks if mark == colour}
@@ -63,31 +56,18 @@ def stamps(parts: Sequence[ShownPiece]) -> Iterator[Stamp]:
 
 def printed(stamp: Stamp) -> list[Mesh]:
     """The stamp's meshes, for formats that cannot repeat one."""
-    return [
-        stamp.glyph.turned(FACE_ROTATIONS[face]).moved(place)
-        for place, face in zip(stamp.places, stamp.faces, strict=True)
-    ]
+    return [stamp.glyph.turned(turn).moved(place) for place, turn in zip(stamp.places, stamp.rotations, strict=True)]
 
 
 @lru_cache(maxsize=1024)
 def glyph(name: str, scale: float) -> Mesh | None:
     """The name as flat triangles around the origin, sized for a face, or None if the font cannot write it."""
-    font = FT2Font(str(font_file(bold=True)))
-    font.set_size(100, 72)
-    loops, pen = [], 0.0
-    for letter in shortened(name, _LONGEST_NAME):
-        if not font.get_char_index(ord(letter)):
-            return None
-        advance = font.load_char(ord(letter), flags=LoadFlags.NO_HINTING).linearHoriAdvance / 65536
-        vertices, codes = font.get_path()
-        if len(vertices):
-            loops += [np.add(loop, (pen, 0))[:-1] for loop in Outline(vertices, codes).to_polygons()]
-        pen += advance
+    loops = text_loops(shortened(name, _LONGEST_NAME))
     if not loops:
         return None
     flat = np.concatenate(loops)
     low, high = flat.min(axis=0), flat.max(axis=0)
-    flat = (flat - (low + high) / 2) * scale * min(0.0052, 0.62 / (high - low).max())
+    flat = (flat - (low + high) / 2) * scale * min(0.52, 0.62 / (high - low).max())
     outline = pv.PolyData()
     outline.points = np.column_stack([flat, np.zeros(len(flat))])
     numbers = np.split(np.arange(len(flat)), np.cumsum([len(loop) for loop in loops])[:-1])
@@ -99,14 +79,26 @@ def glyph(name: str, scale: float) -> Mesh | None:
     return _facing_up(np.array(outline.points), triangles) if len(triangles) else None
 
 
+@lru_cache(maxsize=1024)
+def _name(name: str, lattice: Lattice) -> Mesh | None:
+    flat = glyph(name, model_of(lattice).letter_scale)
+    return flat and _curved(flat, lattice)
+
+
 @lru_cache
 def _dot(lattice: Lattice) -> Mesh:
-    """On a cube it lies in a corner, clear of the letter."""
-    count = 20
-    centre, radius = ((0.0, 0.0, 0), 0.06) if lattice is Lattice.STICKS else ((0.29, 0.29, 0), 0.11)
+    count, (x, y, radius) = 20, model_of(lattice).dot
     angles = np.arange(count) * 2 * np.pi / count
-    circle = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(count)]) * radius + centre
-    return _facing_up(circle, np.array([(0, at, at + 1) for at in range(1, count - 1)]))
+    circle = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(count)]) * radius + (x, y, 0)
+    return _curved(_facing_up(circle, np.array([(0, at, at + 1) for at in range(1, count - 1)])), lattice)
+
+
+def _curved(flat: Mesh, lattice: Lattice) -> Mesh:
+    """Bent to lie on the lattice's cells, if they are round."""
+    if not (curve := model_of(lattice).curve):
+        return flat
+    points = flat.points - np.outer(np.square(flat.points).sum(axis=1), (0, 0, curve / 2))
+    return Mesh(points, flat.triangles, points * curve + (0, 0, 1))
 
 
 def _facing_up(points: np.ndarray, triangles: np.ndarray) -> Mesh:
@@ -118,34 +110,37 @@ def _facing_up(points: np.ndarray, triangles: np.ndarray) -> Mesh:
 def _lettered_ways(parts: Sequence[ShownPiece]) -> Sequence[int]:
     """Not the edges of a flat board, where letters would be seen as specks."""
     spans = np.ptp(np.concatenate([part.centres for part in parts]), axis=0) if parts else (0, 0, 0)
-    return next(((2 * axis, 2 * axis + 1) for axis in (2, 1, 0) if spans[axis] == 0), range(6))
+    return next(((2 * axis, 2 * axis + 1) for axis in (2, 1, 0) if spans[axis] == 0), range(len(_NORMALS)))
 
 
-def _open_faces(part: ShownPiece) -> list[tuple[int, int]]:
-    """(index of the cell, way that it looks) for each face on the part's surface."""
-    if part.lattice is Lattice.STICKS:
-        return [(index, way) for index in range(len(part.cells)) for way in (4, 5)]
+@lru_cache
+def _way(normal: Vector) -> int:
+    return int(np.argmax(_NORMALS @ normal))
+
+
+def _open_faces(part: ShownPiece) -> list[tuple[int, LabelSpot]]:
+    """The index of the cell, and the spot, for each spot on the part's surface."""
     own = set(part.cells)
     return [
-        (index, way)
+        (index, spot)
         for index, cell in enumerate(part.cells)
-        for way, beyond in enumerate(neighbours(cell))
-        if beyond not in own
+        for spot in label_spots(cell, part.lattice)
+        if own.isdisjoint(shift(spot.covering, cell))
     ]
 
 
-def _name_faces(part: ShownPiece, covered: set[Cell]) -> list[tuple[int, int]]:
+def _name_faces(part: ShownPiece, covered: set[Cell]) -> list[tuple[int, LabelSpot]]:
     distances = np.linalg.norm(part.centres - part.centres.mean(axis=0), axis=1).round(6).tolist()
-    heights = (part.centres @ _NORMALS.T).tolist()
-    best: dict[int, tuple[bool, float, float, int]] = {}
-    for index, way in _open_faces(part):
-        hidden = part.lattice is Lattice.CUBES and neighbours(part.cells[index])[way] in covered
-        rank = (hidden, -heights[index][way], distances[index], index)
+    heights = (part.centres @ _NORMALS.T).round(6).tolist()
+    best: dict[int, tuple[bool, float, float, int, LabelSpot]] = {}
+    for index, spot in _open_faces(part):
+        hidden, way = not covered.isdisjoint(shift(spot.covering, part.cells[index])), _way(spot.normal)
+        rank = (hidden, -heights[index][way], distances[index], index, spot)
         best[way] = min(best.get(way, rank), rank)
-    return [(rank[-1], way) for way, rank in best.items()]
+    return [rank[-2:] for _, rank in sorted(best.items())]
 
 
-def _on_faces(part: ShownPiece, faces: list[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
-    cells, ways = np.array(faces).T
-    lift = sticks.HEIGHT / 2 if part.lattice is Lattice.STICKS else 0.5
-    return part.centres[cells] + _NORMALS[ways] * (lift - 0.004), ways
+def _on_faces(part: ShownPiece, faces: list[tuple[int, LabelSpot]]) -> tuple[np.ndarray, np.ndarray]:
+    ways = np.array([_way(spot.normal) for _, spot in faces], int)
+    lifts = np.array([spot.distance - 0.004 for _, spot in faces])  # above the inset surface, below the neighbour's
+    return part.centres[[index for index, _ in faces]] + _NORMALS[ways] * lifts[:, None], ways

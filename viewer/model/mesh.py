@@ -57,3 +57,11 @@ def joined(meshes: Iterable[Mesh]) -> Mesh:
         np.concatenate([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)]),
         np.concatenate(normals) if len(normals) == len(meshes) else None,
     )
+
+
+def frame_facing(normal: ArrayLike) -> np.ndarray:
+    """The rotation that takes z to `normal`, and y as nearly upwards as it can: its columns are right, up, normal."""
+    out = np.divide(normal, np.linalg.norm(np.asarray(normal)))
+    right = np.array([-out[1], out[0], 0.0]) if abs(out[2]) < 1 - 1e-9 else np.array([1.0, 0, 0])
+    right /= np.linalg.norm(right)
+    return np.column_stack([right, np.cross(out, right), out])

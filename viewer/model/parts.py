@@ -3,30 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from polycube.formats.text.palette import mark_colour, placement_colours
-from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, Point, corner, midpoint, to_origin, transform
+from polycube.geometry.lattices.base import Cell, Lattice, Point, multiply
 from polycube.geometry.solution import Solution
-from polycube.viewer.model import stick_mesh as sticks
-from polycube.viewer.model.cube_mesh import cube_solid
+from polycube.viewer.model.cell_models import Solid, Vector, cell_centres, cell_reach, model_of, turns_in_space
 from polycube.viewer.model.gaps import gaps_of
 from polycube.viewer.model.mesh import Mesh
-
-Vector = tuple[float, float, float]
-
-# Inset and bevel for looking at, in cubes.
-_LOOK = {Lattice.CUBES: (0.012, 0.075), Lattice.STICKS: (0.01, 0.035)}
-
-
-class Solid(NamedTuple):
-    """Cells at the origin, in the one orientation that stands for all of them."""
-
-    cells: tuple[Cell, ...]
-    gaps: tuple[Point, ...]
-    lattice: Lattice
 
 
 @dataclass(frozen=True)
@@ -36,7 +21,7 @@ class ShownPiece:
     name: str
     cells: tuple[Cell, ...]
     colour: str
-    lattice: Lattice = Lattice.CUBES
+    lattice: Lattice
     offset: Vector = (0.0, 0.0, 0.0)
     opacity: float = 1.0
     lettered: bool = True
@@ -56,10 +41,10 @@ class ShownPiece:
 
     def pose(self) -> tuple[Solid, np.ndarray, np.ndarray]:
         """Its shape, and the rotation and then the shift that bring the shape's solid here."""
-        x, y, z = corner(self.cells, self.lattice)
+        x, y, _ = corner = self.lattice.corner(self.cells)
         gaps = tuple((i - x, j - y) for i, j in self.gaps)
-        shape, rotation, shift = _pose(tuple(to_origin(self.cells, self.lattice)), gaps, self.lattice)
-        return shape, rotation, shift + np.array([x, y, z]) + self.offset
+        shape, rotation, shift = _pose(tuple(self.lattice.to_origin(self.cells)), gaps, self.lattice)
+        return shape, rotation, shift + self.lattice.real_shift(corner) + self.offset
 
     def mesh(self, finish: tuple[float, float] | None = None) -> Mesh:
         shape, rotation, shift = self.pose()
@@ -105,39 +90,24 @@ def bounds_of(parts: Sequence[ShownPiece]) -> np.ndarray:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
-def cell_centres(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
-    if lattice is Lattice.STICKS:
-        return np.array([midpoint(cell, lattice) for cell in cells]) / 2 + (0, 0, sticks.HEIGHT / 2)
-    return np.array(cells) + 0.5
-
-
-def cell_reach(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
-    """Half the sides of each cell's box."""
-    if lattice is Lattice.STICKS:
-        return np.array([(1 - up + sticks.WIDTH, up + sticks.WIDTH, sticks.HEIGHT) for _, _, up in cells]) / 2
-    return np.full((len(cells), 3), 0.5)
-
-
 @lru_cache(maxsize=2048)
 def solid(shape: Solid, finish: tuple[float, float] | None = None) -> Mesh:
-    """The shape's mesh. `finish` is the inset and the bevel, in cubes."""
-    inset, bevel = finish or _LOOK[shape.lattice]
-    if shape.lattice is Lattice.STICKS:
-        return sticks.stick_solid(shape.cells, shape.gaps, inset, bevel)
-    return cube_solid(shape.cells, inset, bevel)
+    """The shape's mesh. `finish` is the inset and the bevel, in cells."""
+    model = model_of(shape.lattice)
+    return model.build(shape, *(finish or model.look))
 
 
 @lru_cache(maxsize=8192)
 def _pose(cells: tuple[Cell, ...], gaps: tuple[Point, ...], lattice: Lattice) -> tuple[Solid, np.ndarray, np.ndarray]:
-    # Only proper rotations, so that a chiral piece is never mirrored. Sticks turn over but stay in their plane.
-    choices = []
-    for matrix in ROTATIONS:
-        if lattice is Lattice.CUBES or matrix[2][2]:
-            turned = transform(cells, matrix, lattice)
-            x, y, _ = corner(turned, lattice)
-            cut = sorted((i - x, j - y) for i, j, _ in transform([(*point, 0) for point in gaps], matrix))
-            choices.append((tuple(sorted(to_origin(turned, lattice))), tuple(cut), matrix))
-    least, least_gaps, matrix = min(choices)
-    rotation = np.array(matrix, float).T
+    # Only proper rotations, so that a chiral piece is never mirrored.
+    turns, choices = turns_in_space(lattice), []
+    for index, (matrix, _) in enumerate(turns):
+        if lattice.lands(cells, matrix):
+            turned = lattice.transform(cells, matrix)
+            x, y, _ = lattice.corner(turned)
+            cut = sorted((i - x, j - y) for i, j, _ in multiply(matrix, [(*point, 0) for point in gaps]))
+            choices.append((tuple(sorted(lattice.to_origin(turned))), tuple(cut), matrix, index))
+    least, least_gaps, _, index = min(choices)
+    rotation = turns[index][1].T
     shift = cell_centres(cells, lattice).min(axis=0) - (cell_centres(least, lattice) @ rotation.T).min(axis=0)
     return Solid(least, least_gaps, lattice), rotation, shift

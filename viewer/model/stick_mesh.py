@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from polycube.geometry.lattices.base import Cell, Point, ends
+from polycube.geometry.lattices.base import Point
 from polycube.viewer.model.mesh import Mesh
 
 # Outlines are drawn on a finer grid, so that tiles share their corners exactly.
@@ -19,8 +19,8 @@ WIDTH = 2 * _HALF / _STEPS
 HEIGHT = WIDTH
 
 
-def stick_solid(sticks: Sequence[Cell], gaps: Collection[Point], inset: float, bevel: float) -> Mesh:
-    """Bars along the grid lines, lying on z = 0, and cut through at the `gaps`."""
+def stick_solid(sticks: Sequence[tuple[Point, Point]], gaps: Collection[Point], inset: float, bevel: float) -> Mesh:
+    """Bars between these grid points, the lesser first, lying on z = 0 and cut through at the `gaps`."""
     numbers: dict[Point, int] = {}
     tiles = [[numbers.setdefault(corner, len(numbers)) for corner in tile] for tile in _tiles(sticks, gaps)]
     sides = {side for tile in tiles for side in pairwise([*tile, tile[0]])}
@@ -43,13 +43,13 @@ def stick_solid(sticks: Sequence[Cell], gaps: Collection[Point], inset: float, b
     return Mesh(points, np.concatenate([cap[:, ::-1], wall, wall + count, wall + 2 * count, cap + 3 * count]))
 
 
-def _tiles(sticks: Sequence[Cell], gaps: Collection[Point]) -> Iterator[list[Point]]:
+def _tiles(sticks: Sequence[tuple[Point, Point]], gaps: Collection[Point]) -> Iterator[list[Point]]:
     """Convex polygons, anticlockwise, that together make the outline."""
     arms: dict[Point, list[Point]] = defaultdict(list)
-    for stick in sticks:
-        first, second = ends(stick)
-        arms[first].append((1 - stick[2], stick[2]))
-        arms[second].append((stick[2] - 1, -stick[2]))
+    for first, second in sticks:
+        up = second[1] - first[1]
+        arms[first].append((1 - up, up))
+        arms[second].append((up - 1, -up))
 
     def mouth(point: Point, arm: Point, free: bool = False) -> list[Point]:
         """The corners of a bar's end at `point`, from its left to its right."""
@@ -59,8 +59,8 @@ def _tiles(sticks: Sequence[Cell], gaps: Collection[Point]) -> Iterator[list[Poi
         return [(x * _STEPS + a * dx - b * dy, y * _STEPS + a * dy + b * dx) for a, b in (rounded if free else blunt)]
 
     joints = {point for point, meeting in arms.items() if len(meeting) > 1 and point not in gaps}
-    for stick in sticks:
-        (first, second), up = ends(stick), stick[2]
+    for first, second in sticks:
+        up = second[1] - first[1]
         yield mouth(first, (1 - up, up), first not in joints) + mouth(second, (up - 1, -up), second not in joints)
     for point in sorted(joints):
         square = [mouth(point, arm)[0] for arm in ((1, 0), (0, 1), (-1, 0), (0, -1))]
