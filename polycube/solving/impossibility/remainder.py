@@ -1,0 +1,113 @@
+"""What is left of a puzzle once its placed pieces are down."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property, lru_cache
+from itertools import chain, compress
+from typing import NamedTuple
+
+import numpy as np
+
+from polycube.geometry.board import Board
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.placements import Fits, all_fits
+from polycube.geometry.puzzle import Puzzle
+
+
+class Supply(NamedTuple):
+    """How many more copies of a piece are to be placed. With no limit, `most` is more than there is room for."""
+
+    piece: Piece
+    size: int
+    least: int
+    most: int
+
+
+class OpenCells:
+    """The cells that no placed piece covers, as masks over `board.cells`."""
+
+    def __init__(self, board: Board, placed: tuple[Placement, ...]) -> None:
+        self.board = board
+        self.open = ~self._mask({cell for placement in placed for cell in placement.cells})
+        self.required = self.open & ~self._mask(board.optional)
+        self.room, self.to_fill = int(self.open.sum()), int(self.required.sum())
+
+    @cached_property
+    def coordinates(self) -> np.ndarray:
+        return np.fromiter(chain.from_iterable(self.board.cells), np.int64).reshape(-1, 3)
+
+    @cached_property
+    def parts(self) -> list[list[Cell]]:
+        """The connected parts."""
+        board = self.board
+        if board.lattice.cubic and self.room == np.prod(np.ptp(self.coordinates, axis=0) + 1):
+            return [list(board.cells)]  # a whole box
+        return board.lattice.components(compress(board.cells, self.open))
+
+    def weighted(self, weights: np.ndarray) -> Mapping[Cell, int]:
+        """The weight of each open cell, from an array over all of the board's."""
+        return dict(compress(zip(self.board.cells, weights.tolist(), strict=True), self.open))
+
+    def _mask(self, cells: Set[Cell]) -> np.ndarray:
+        if not cells:
+            return np.zeros(len(self.board.cells), bool)
+        return np.array([cell in cells for cell in self.board.cells])
+
+
+# Callers try many sets of pieces on one board.
+_open_cells = lru_cache(maxsize=4)(OpenCells)
+
+
+class Remainder:
+    """Cover from `need` to `room` of the open cells, with pieces that have from `least` to `most` cells in all."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.cells = _open_cells(puzzle.board, puzzle.placed)
+        self.room = self.cells.room
+        self.need = max(self.cells.to_fill, 0 if puzzle.max_holes is None else self.room - puzzle.max_holes)
+        used = Counter(placement.name for placement in puzzle.placed)
+        self.supplies = []
+        for piece in puzzle.pieces:
+            down = used.get(piece.name, 0)
+            least = max(piece.least - down, 0)
+            if piece.most != down:
+                most = self.room + least if piece.most is None else piece.most - down
+                self.supplies.append(Supply(piece, len(piece.cells), least, most))
+        self.least = sum(supply.least * supply.size for supply in self.supplies)
+        self.most = sum(supply.most * supply.size for supply in self.supplies)
+
+    @cached_property
+    def narrowed(self) -> list[Supply]:
+        """The supplies, each with the counts that the other pieces' volumes leave open."""
+        return [
+            Supply(
+                piece,
+                size,
+                max(least, most - (self.most - self.need) // size),
+                min(most, least + (self.room - self.least) // size),
+            )
+            for piece, size, least, most in self.supplies
+        ]
+
+    @property
+    def holes(self) -> tuple[int, int]:
+        """The fewest and the most cells that stay empty."""
+        least = sum(supply.least * supply.size for supply in self.narrowed)
+        most = sum(supply.most * supply.size for supply in self.narrowed)
+        return max(self.room - most, 0), self.room - max(self.need, least)
+
+    def fits(self, pieces: tuple[Piece, ...] | None = None) -> Iterator[Fits]:
+        """Where the pieces, or some of them, fit on the open cells."""
+        puzzle = self.puzzle
+        pieces = pieces or tuple(supply.piece for supply in self.supplies)
+        if not pieces:
+            return
+        for fits in all_fits(Puzzle(puzzle.board, pieces, flip=puzzle.flip, colour_pairs=puzzle.colour_pairs)):
+            rows = fits.rows[self.cells.open[fits.rows].all(axis=1)] if puzzle.placed else fits.rows
+            if len(rows):
+                yield Fits(fits.pose, rows)
+
+    def amount(self, number: int) -> str:
+        return f"{number:,} {self.puzzle.lattice.unit}{'s' * (number != 1)}"
