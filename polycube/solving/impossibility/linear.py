@@ -75,7 +75,9 @@ def _solver(grouping: Grouping) -> Any:
         keys.append((np.arange(first, first + len(rows))[:, None] * height + rows).ravel())
         first += len(rows)
     errors = np.arange(2 * groups)
-    entries, values = np.unique(np.concatenate([*keys, (places + errors) * height + errors % groups]), return_counts=True)
+    entries, values = np.unique(
+        np.concatenate([*keys, (places + errors) * height + errors % groups]), return_counts=True
+    )
     values[len(values) - groups :] = -1
 
     model = highspy.HighsLp()

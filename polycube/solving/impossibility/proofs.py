@@ -44,7 +44,9 @@ def likely_cure(puzzle: Puzzle) -> str | None:
     """For a puzzle with no solution, a sentence naming the change that would probably give it one."""
     left, unit = Remainder(puzzle), puzzle.lattice.unit
     if not left.room:
-        return f"The placed pieces cover the whole board: a dot or a blank is no {unit}. Write # for the {unit}s to fill."
+        return (
+            f"The placed pieces cover the whole board: a dot or a blank is no {unit}. Write # for the {unit}s to fill."
+        )
     flipping = replace(puzzle, flip=True)
     gains = (len(flipping.orientations(piece)) > len(puzzle.orientations(piece)) for piece in puzzle.pieces)
     if not puzzle.flip and any(gains) and not short_proof(flipping):

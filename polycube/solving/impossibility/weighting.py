@@ -60,7 +60,9 @@ def refutes(coverers: Sequence[Coverer], weights: np.ndarray, total: int, modulu
     return not least <= total <= most
 
 
-def weighting_proof(left: Remainder, coverers: Sequence[Coverer], weights: np.ndarray, modulus: int = 0) -> Proof | None:
+def weighting_proof(
+    left: Remainder, coverers: Sequence[Coverer], weights: np.ndarray, modulus: int = 0
+) -> Proof | None:
     """The proof that these weights give, in its plainest form, if they give one."""
     is_open = left.cells.open
     forms = sorted(_forms(weights, is_open, modulus), key=lambda form: _plainness(form[0][is_open], form[1]))
@@ -121,7 +123,7 @@ def _by_sums(coverers: Sequence[Coverer], weights: np.ndarray, total: int, _: in
     exact = all(low == high for low, high in spans)
     each = _each(coverers, [f"{'exactly' if exact else bound} {value:,}" for value in values])
     sum_ = f"{_products(counts, values)}{most if short else least:,}"
-    return f"Wherever it lies, {each}. So together they cover {bound} {sum_}."
+    return f"Wherever it lies, {each}. So together they cover {'exactly' if least == most else bound} {sum_}."
 
 
 def _by_remainders(coverers: Sequence[Coverer], weights: np.ndarray, total: int, modulus: int) -> str:

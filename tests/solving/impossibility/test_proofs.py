@@ -5,7 +5,7 @@ import pytest
 from oracles.orbit_counter import BruteForce
 from random_puzzles import solved_puzzle
 
-from polycube.errors import PuzzleError
+from polycube.errors import PuzzleError, on_command_line
 from polycube.formats.puzzle.reader import from_data
 from polycube.library.loading import load_puzzle
 from polycube.solving.impossibility.proofs import likely_cure, why_impossible
@@ -78,7 +78,15 @@ def test_sticks_are_counted_each_way():
 def test_cures():
     unflipped = from_data({"board": "##.\n.##", "pieces": "S4", "flip": False}, "test")
     assert "turned over" in likely_cure(unflipped)
-    assert "--allow-holes" in likely_cure(load_puzzle("8x8"))
+    assert "add allow_holes=True" in likely_cure(load_puzzle("8x8"))
+    with on_command_line():
+        assert "add --allow-holes" in likely_cure(load_puzzle("8x8"))
     assert ":0-1" in likely_cure(load_puzzle("3x5"))
     assert likely_cure(load_puzzle("tetrominoes-4x5")) is None
     assert likely_cure(load_puzzle("2x40")) is None
+
+
+def test_a_board_drawn_with_blanks_to_fill_is_told_to_use_hashes():
+    cure = likely_cure(from_data({"board": "OO...\nOO...", "pieces": "O4,V3:2"}, "test"))
+    assert "Write # for the cells to fill" in cure
+    assert "range" not in cure
