@@ -2,23 +2,13 @@
 a mistake in the search's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
+from polycube.geometry.congruence import is_piece, thin_direction
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-
-_Spot = tuple[int, int, int, int]  # x, y, z and colour; a stick is its midpoint, doubled
-_Form = frozenset[_Spot]
-_Turn = Callable[[int, int, int, int], _Spot]
-
-_QUARTER_TURNS: tuple[_Turn, ...] = (
-    lambda x, y, z, colour: (x, -z, y, colour),
-    lambda x, y, z, colour: (z, y, -x, colour),
-    lambda x, y, z, colour: (-y, x, z, colour),
-)
 
 
 def faults(solution: Solution) -> list[str]:
@@ -28,7 +18,7 @@ def faults(solution: Solution) -> list[str]:
     found += [
         f"Piece {given.name} is not where the puzzle placed it." for given in puzzle.placed if given not in placements
     ]
-    if not found and puzzle.lattice == "sticks":
+    if not found and puzzle.lattice.can_cross:
         found += _crossing_faults(puzzle, placements)
     return found
 
@@ -41,12 +31,11 @@ def _piece_faults(puzzle: Puzzle, placements: Sequence[Placement]) -> Iterator[s
             yield f"Piece {name} is used {uses[name]} times, and must be used at least {piece.least}."
         if piece.most is not None and uses[name] > piece.most:
             yield f"Piece {name} is used {uses[name]} times, and may be used at most {piece.most}."
-    sticks = puzzle.lattice == "sticks"
-    axis = None if puzzle.flip else 2 if sticks else _thin_axis(puzzle.board.cells)
+    up = None if puzzle.flip else thin_direction(puzzle.lattice, puzzle.board.cells)
     for name, cells, colours in placements:
         if name not in pieces:
             yield f"{name} is not one of the pieces."
-        elif not _is_piece(pieces[name].cells, pieces[name].colours, cells, colours, sticks, axis):
+        elif not is_piece(pieces[name], cells, colours, puzzle.turn and pieces[name].turn, up):
             yield f"The cells given for {name} are not that piece in any position it may take."
 
 
@@ -70,51 +59,6 @@ def _cell_faults(puzzle: Puzzle, placements: Sequence[Placement]) -> Iterator[st
         yield f"{len(bare)} of the cells that must be filled are empty, such as {list(min(bare))}."
     elif puzzle.max_holes is not None and len(empty) > puzzle.max_holes:
         yield f"{len(empty)} cells are empty, and at most {puzzle.max_holes} may be."
-
-
-def _thin_axis(cells: Sequence[tuple[int, ...]]) -> int | None:
-    return next((axis for axis in (2, 1, 0) if len({cell[axis] for cell in cells}) == 1), None)
-
-
-_Cells = tuple[tuple[int, int, int], ...]
-
-
-@lru_cache(maxsize=1 << 14)
-def _is_piece(
-    shape: _Cells, paint: tuple[int, ...], cells: _Cells, colours: tuple[int, ...], sticks: bool, axis: int | None
-) -> bool:
-    if len(cells) != len(shape) or len(colours) not in (0, len(cells)):
-        return False
-    if sticks and any(direction not in (0, 1) for _, _, direction in cells):
-        return False
-    return _form(cells, colours, sticks) in _turnings(_form(shape, paint, sticks), sticks, axis)
-
-
-def _form(cells: _Cells, colours: tuple[int, ...], sticks: bool) -> _Form:
-    points = [(2 * x + (d == 0), 2 * y + (d == 1), 0) for x, y, d in cells] if sticks else cells
-    return _settled([(*point, colour) for point, colour in zip(points, colours or repeat(0), strict=False)], sticks)
-
-
-def _settled(spots: Sequence[_Spot], sticks: bool) -> _Form:
-    """Slid to the origin; sticks by whole squares."""
-    step = 2 if sticks else 1
-    i, j, k = (min(spot[axis] for spot in spots) // step * step for axis in range(3))
-    return frozenset((x - i, y - j, z - k, colour) for x, y, z, colour in spots)
-
-
-@lru_cache(maxsize=1 << 12)
-def _turnings(form: _Form, sticks: bool, axis: int | None) -> set[_Form]:
-    """All that quarter turns make of a form: about one axis alone, if it lies flat across that and may not flip."""
-    lies_flat = axis is not None and len({spot[axis] for spot in form}) == 1
-    turns = [_QUARTER_TURNS[axis]] if axis is not None and lies_flat else _QUARTER_TURNS
-    reached, waiting = {form}, [form]
-    for current in waiting:
-        for turn in turns:
-            turned = _settled([turn(*spot) for spot in current], sticks)
-            if turned not in reached:
-                reached.add(turned)
-                waiting.append(turned)
-    return reached
 
 
 def _crossing_faults(puzzle: Puzzle, placements: Sequence[Placement]) -> Iterable[str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from polycube.errors import PuzzleError
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattices.base import Cell, Lattice, Matrix, as_shape, to_origin, transform
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import Cell, Lattice, Matrix
 
 
 class Placement(NamedTuple):
@@ -35,39 +35,37 @@ class Piece(Drawable):
     least: int = 1
     most: int | None = 1
     _: KW_ONLY
-    lattice: Lattice = Lattice.CUBES
+    lattice: Lattice = CUBES
     colours: tuple[int, ...] = ()  # one for each cell, with 0 for neutral
     gaps: int = 0  # how many of a stick piece's straight points another piece may cross
     groups: tuple[tuple[int, int], ...] = ()  # (group, copies): pieces of one group need not come apart
+    turn: bool = True  # False: the piece only slides, and lies as it is drawn
 
     def __post_init__(self) -> None:
         owner = f"Piece {self.name}"
         if not isinstance(self.name, str) or not self.name.strip() or not self.name.isprintable():
             raise PuzzleError(f"{self.name!r} cannot name a piece. Use printable text, such as 'A'.")
         lattice = Lattice(self.lattice)
-        cells = as_shape(self.cells, lattice, owner)
+        cells = lattice.as_shape(self.cells, owner)
         if self.least < 0 or (self.most is not None and self.most < self.least):
             raise PuzzleError(f"{owner} cannot be used {self.least} to {self.most} times. Give 0 <= least <= most.")
         if self.colours and (len(self.colours) != len(cells) or min(self.colours) < 0):
             raise PuzzleError(f"{owner} needs one colour, 0 or more, for each of its {len(cells)} cells.")
-        if self.gaps < 0 or (self.gaps and lattice is not Lattice.STICKS):
+        if self.gaps < 0 or (self.gaps and not lattice.can_cross):
             raise PuzzleError(f"{owner} cannot have gaps = {self.gaps}. Only stick pieces have gaps, 0 or more.")
-        shape = Placement.of(self.name, to_origin(cells, lattice), self.colours)
+        shape = Placement.of(self.name, lattice.to_origin(cells), self.colours)
         groups = tuple((group, copies) for group, copies in self.groups)
         tidied = {"lattice": lattice, "cells": shape.cells, "colours": shape.colours, "groups": groups}
         for field, value in tidied.items():
             object.__setattr__(self, field, value)
 
     def turned(self, matrix: Matrix) -> Placement:
-        """The piece transformed, with its corner at the origin."""
-        cells = to_origin(transform(self.cells, matrix, self.lattice), self.lattice)
-        return Placement.of(self.name, cells, self.colours)
+        """The piece transformed, with its corner at the origin. The matrix is in the lattice's own coordinates."""
+        lattice = self.lattice
+        if not lattice.lands(self.cells, matrix):
+            raise PuzzleError(f"That matrix does not land piece {self.name} on cells. `orientations` skips such ones.")
+        return Placement.of(self.name, lattice.to_origin(lattice.transform(self.cells, matrix)), self.colours)
 
     def orientations(self, matrices: Iterable[Matrix]) -> list[Placement]:
-        """The different results of `turned`, sorted."""
-        return list(_orientations(self, tuple(matrices)))
-
-
-@lru_cache(maxsize=512)
-def _orientations(piece: Piece, matrices: tuple[Matrix, ...]) -> tuple[Placement, ...]:
-    return tuple(sorted({piece.turned(matrix) for matrix in matrices}))
+        """The different results of `turned`, sorted, for the matrices that land the piece on cells."""
+        return sorted({self.turned(matrix) for matrix in matrices if self.lattice.lands(self.cells, matrix)})

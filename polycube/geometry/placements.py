@@ -1,13 +1,17 @@
 """Every place where a piece fits on the board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Cell, Lattice
-from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS
+from polycube.geometry.board import Board
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS, SMALL_BOARD, SMALL_PIECE
+from polycube.geometry.orientations import Freedom, orientations
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -26,56 +30,80 @@ class Fits:
         return Placement(self.pose.name, tuple(cells[index] for index in self.rows[row].tolist()), self.pose.colours)
 
 
+@dataclass(frozen=True, eq=False)
+class PieceFits:
+    """Where a piece fits, in each orientation that fits at all. The arrays may be shared, so they are read-only."""
+
+    piece: Piece
+    fits: tuple[Fits, ...]
+
+    @cached_property
+    def counts(self) -> list[int]:
+        return [len(fits.rows) for fits in self.fits]
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Those of all the orientations, in turn."""
+        rows = np.concatenate([np.zeros((0, len(self.piece.cells)), np.int32), *(fits.rows for fits in self.fits)])
+        rows.flags.writeable = False
+        return rows
+
+
+def fits_by_piece(puzzle: Puzzle, pieces: Iterable[Piece] | None = None) -> Iterator[PieceFits]:
+    """The places of each of the puzzle's pieces, on the board as if nothing were placed yet."""
+    small = len(puzzle.board.cells) <= SMALL_BOARD
+    finder = (_kept_finder if small else _Finder)(puzzle.board, puzzle.freedom, puzzle.colour_pairs)
+    count = volume = 0
+    for piece in puzzle.pieces if pieces is None else pieces:
+        found = _kept_fits(finder, piece) if small and len(piece.cells) <= SMALL_PIECE else finder.fits(piece)
+        count, volume = count + sum(found.counts), volume + sum(found.counts) * len(piece.cells)
+        _check_size(count, volume)
+        yield found
+
+
 def all_fits(puzzle: Puzzle) -> Iterator[Fits]:
     """The places of every orientation of every piece, on the board as if nothing were placed yet."""
-    finder = _Finder(puzzle)
-    count = volume = 0
-    for piece in puzzle.pieces:
-        for fits in finder.fits(piece):
-            count, volume = count + len(fits.rows), volume + fits.rows.size
-            if count > MAX_PLACEMENTS or volume > MAX_PLACED_CELLS:
-                raise _too_many()
-            yield fits
+    return (fits for found in fits_by_piece(puzzle) for fits in found.fits)
 
 
 def placements(puzzle: Puzzle, piece: Piece) -> list[Placement]:
     """Every place of one piece, on the board as if nothing were placed yet."""
-    cells = puzzle.board.cells
-    return [fits.placement(row, cells) for fits in _Finder(puzzle).fits(piece) for row in range(len(fits.rows))]
+    (found,) = fits_by_piece(puzzle, [piece])
+    return [fits.placement(row, puzzle.board.cells) for fits in found.fits for row in range(len(fits.rows))]
 
 
 class _Finder:
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
-        self.cells = np.array(puzzle.board.cells)
-        self.keys = self.cells @ _PACKING
-        self.colours = np.array([puzzle.board.colours.get(cell, 0) for cell in puzzle.board.cells])
+    def __init__(self, board: Board, freedom: Freedom, colour_pairs: frozenset[tuple[int, int]]) -> None:
+        self.lattice, self.freedom, self.colour_pairs = board.lattice, freedom, colour_pairs
+        self.keys = np.array(board.cells) @ _PACKING
+        kinds = np.array([board.lattice.kind(cell) for cell in board.cells])
+        self.keys_by_kind = [self.keys[kinds == kind] for kind in range(len(board.lattice.kinds))]
+        self.colours = np.array([board.colours.get(cell, 0) for cell in board.cells])
 
-    def fits(self, piece: Piece) -> Iterator[Fits]:
-        if piece.most == 0 or len(piece.cells) > len(self.keys):
-            return
-        for pose in self.puzzle.orientations(piece):
+    def fits(self, piece: Piece) -> PieceFits:
+        found, count = [], 0
+        for pose in orientations(piece, self.freedom) if piece.most != 0 and len(piece.cells) <= len(self.keys) else ():
+            check_in()
             if len(rows := self._rows(pose)):
-                yield Fits(pose, rows)
+                rows.flags.writeable = False
+                found.append(Fits(pose, rows))
+                count += len(rows)
+                _check_size(count, count * len(piece.cells))
+        return PieceFits(piece, tuple(found))
 
     def _rows(self, pose: Placement) -> np.ndarray:
         offsets = (np.array(pose.cells) - pose.cells[0]) @ _PACKING
-        anchors = self.keys
-        if self.puzzle.lattice is Lattice.STICKS:
-            anchors = anchors[self.cells[:, 2] == pose.cells[0][2]]
+        anchors = self.keys_by_kind[self.lattice.kind(pose.cells[0])]
         for offset in offsets[:0:-1]:  # the far end first, as it rules out most
             if len(anchors) * len(offsets) < 10_000:
                 break
             anchors = anchors[self._index(anchors + offset) >= 0]
-        if len(anchors) * len(offsets) > MAX_PLACED_CELLS:
-            raise _too_many()
+        _check_size(0, len(anchors) * len(offsets))
         rows = self._index(anchors[:, None] + offsets)
         rows = rows[(rows >= 0).all(axis=1)]
         for colour in set(pose.colours) - {0}:
-            barred = [
-                beneath for beneath in set(self.colours.tolist()) if not self.puzzle.colours_agree(colour, beneath)
-            ]
-            rows = rows[~np.isin(self.colours[rows[:, np.array(pose.colours) == colour]], barred).any(axis=1)]
+            allowed = [0, *(beneath for above, beneath in self.colour_pairs if above == colour)]
+            rows = rows[np.isin(self.colours[rows[:, np.array(pose.colours) == colour]], allowed).all(axis=1)]
         return rows.astype(np.int32)
 
     def _index(self, keys: np.ndarray) -> np.ndarray:
@@ -84,8 +112,14 @@ class _Finder:
         return np.where(self.keys[index] == keys, index, -1)
 
 
-def _too_many() -> PuzzleError:
-    return PuzzleError(
-        f"The pieces fit in too many places: the limit is {MAX_PLACEMENTS:,} placements, "
-        f"of {MAX_PLACED_CELLS:,} cells in all. Use a smaller board or fewer kinds of piece."
-    )
+# Scripts solve many small puzzles that share a board and pieces, and finding the places would take most of their time.
+_kept_finder = lru_cache(maxsize=32)(_Finder)
+_kept_fits = lru_cache(maxsize=512)(_Finder.fits)
+
+
+def _check_size(count: int, volume: int) -> None:
+    if count > MAX_PLACEMENTS or volume > MAX_PLACED_CELLS:
+        raise PuzzleError(
+            f"The pieces fit in too many places: the limit is {MAX_PLACEMENTS:,} placements, "
+            f"of {MAX_PLACED_CELLS:,} cells in all. Use a smaller board or fewer kinds of piece."
+        )

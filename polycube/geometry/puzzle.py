@@ -1,25 +1,18 @@
 """A board, pieces and the rules for putting them together."""
 
 from collections import Counter
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
+from polycube.geometry.crossing import cross_legally
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattices.base import (
-    ROTATIONS,
-    TRANSFORMS,
-    Cell,
-    Lattice,
-    Matrix,
-    as_shape,
-    extent,
-    in_plane,
-    to_origin,
-)
-from polycube.geometry.lattices.crossing import cross_legally
+from polycube.geometry.lattices.base import IDENTITY, Cell, Lattice, Matrix
 from polycube.geometry.limits import MAX_PIECES
+from polycube.geometry.occupancy import Occupancy
+from polycube.geometry.orientations import Freedom, orientations
 from polycube.geometry.piece import Piece, Placement
 
 
@@ -36,10 +29,13 @@ class Puzzle(Drawable):
     max_holes: int | None = None  # how many optional cells may stay empty
     colour_pairs: frozenset[tuple[int, int]] = frozenset()  # (piece colour, board colour) that may meet
     palette: tuple[tuple[int, int, int], ...] = ()  # red, green and blue of colours 1, 2, ..., for display only
+    turn: bool = True  # False: no piece turns at all, so each lies as it is drawn
+    about: str = field(default="", compare=False, repr=False)  # what it is, and who made it
+    unread: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what else its file held, to name as lost
 
     def __post_init__(self) -> None:
         placed = (
-            Placement.of(name, as_shape(cells, self.lattice, f"Placed piece {name}"), colours)
+            Placement.of(name, self.lattice.as_shape(cells, f"Placed piece {name}"), colours)
             for name, cells, colours in self.placed
         )
         object.__setattr__(self, "pieces", tuple(self.pieces))
@@ -48,7 +44,8 @@ class Puzzle(Drawable):
         if self.max_holes is not None and self.max_holes < 0:
             raise PuzzleError(f"The most holes cannot be {self.max_holes}. Give 0 or more.")
         self._check_pieces()
-        self._check_placed()
+        if self.placed:
+            self._check_placed()
 
     @property
     def lattice(self) -> Lattice:
@@ -59,21 +56,50 @@ class Puzzle(Drawable):
         return {piece.name: piece for piece in self.pieces}
 
     @cached_property
+    def freedom(self) -> Freedom:
+        return Freedom(self.turn, None if self.flip else self.board.plane)
+
+    @cached_property
     def motions(self) -> tuple[Matrix, ...]:
-        """The ways in which a player may turn a piece."""
-        if not self.flip and self.board.normal is not None:
-            return in_plane(ROTATIONS, self.board.normal)
-        return in_plane(TRANSFORMS) if self.lattice is Lattice.STICKS else ROTATIONS
+        """The ways in which a player may turn a piece, unless the piece itself may not turn."""
+        return self.freedom.motions(self.lattice) if self.turn else (IDENTITY,)
+
+    def may_turn(self, piece: Piece) -> bool:
+        return self.turn and piece.turn
 
     def orientations(self, piece: Piece) -> list[Placement]:
         """The piece in each way that it may be turned, at the origin, whether or not it fits."""
-        normal = self.board.normal
-        if not self.flip and normal is not None and extent(piece.cells, self.lattice)[normal] > 1:
-            # Drawn in another plane than the board's: lay it down first.
-            poses = (piece.turned(matrix) for matrix in ROTATIONS)
-            if lying := next((pose for pose in poses if extent(pose.cells)[normal] == 1), None):
-                piece = Piece(piece.name, lying.cells, colours=lying.colours)
-        return piece.orientations(self.motions)
+        return list(orientations(piece, self.freedom))
+
+    def placement_fault(
+        self,
+        placement: Placement,
+        others: Occupancy | Iterable[Placement] = (),
+        has_cell: Callable[[Cell], bool] | None = None,
+    ) -> str | None:
+        """Why a piece cannot be put there beside the others, as a clause; None if it can.
+
+        `has_cell` stands in for the board's cells, for play without a board.
+        """
+        name, cells, colours = placement
+        lattice = self.lattice
+        lying = others if isinstance(others, Occupancy) else Occupancy(lattice, others)
+        if (piece := self.by_name.get(name)) is None:
+            return "the puzzle has no such piece"
+        if piece.most is not None and lying.uses[name] >= piece.most:
+            return f"no {name} is left"
+        if not cells or Placement(name, tuple(lattice.to_origin(cells)), colours) not in self.orientations(piece):
+            return "it is not that piece in any position it may take"
+        if not all(map(has_cell or self.board.has_cell, cells)):
+            return "it goes through the table" if has_cell else "it sticks out of the board"
+        if other := next((lying.occupant[cell] for cell in cells if cell in lying.occupant), None):
+            return f"it overlaps {other.name}"
+        if not all(map(self.colours_agree, colours, (self.board.colours.get(cell, 0) for cell in cells))):
+            return "its colours do not match the board's"
+        crosses = not lying.straight_points.isdisjoint(lattice.straight_points(cells))
+        if crosses and not cross_legally((*lying.placements, placement), self.by_name):
+            return "it crosses another piece"
+        return None
 
     def colours_agree(self, piece_colour: int, board_colour: int) -> bool:
         return not piece_colour or not board_colour or (piece_colour, board_colour) in self.colour_pairs
@@ -81,8 +107,8 @@ class Puzzle(Drawable):
     def _check_pieces(self) -> None:
         if not 0 < len(self.pieces) <= MAX_PIECES:
             raise PuzzleError(f"The puzzle has {len(self.pieces):,} pieces. Give it from 1 to {MAX_PIECES:,}.")
-        name, uses = Counter(piece.name for piece in self.pieces).most_common(1)[0]
-        if uses > 1:
+        if len(self.by_name) < len(self.pieces):
+            name, uses = Counter(piece.name for piece in self.pieces).most_common(1)[0]
             raise PuzzleError(f"{uses} pieces are named {name}. Rename them, or list one with a count.")
         for piece in self.pieces:
             if piece.lattice is not self.lattice:
@@ -91,23 +117,15 @@ class Puzzle(Drawable):
                 )
 
     def _check_placed(self) -> None:
-        free: set[Cell] = set(self.board.cells)
         for name, copies in Counter(placement.name for placement in self.placed).items():
             if name not in self.by_name:
                 raise PuzzleError(f"{name} is placed on the board, but is not one of the pieces. Add or remove it.")
             most = self.by_name[name].most
             if most is not None and copies > most:
                 raise PuzzleError(f"Piece {name} is placed {copies} times, and at most {most} may be. Remove one.")
-        for name, cells, colours in self.placed:
-            where = f"Piece {name}, placed at {list(cells[0])},"
-            pose = Placement(name, tuple(to_origin(cells, self.lattice)), colours)
-            if pose not in self.orientations(self.by_name[name]):
-                raise PuzzleError(f"{where} is not that piece in any position it may take. Check its cells.")
-            if not free.issuperset(cells):
-                raise PuzzleError(f"{where} leaves the board or overlaps another piece. Move it.")
-            beneath = (self.board.colours.get(cell, 0) for cell in cells)
-            if not all(map(self.colours_agree, colours, beneath)):
-                raise PuzzleError(f"{where} lies on a colour that it may not. Move it.")
-            free.difference_update(cells)
-        if self.lattice is Lattice.STICKS and not cross_legally(self.placed, self.by_name):
-            raise PuzzleError("Two of the placed sticks cross. Move one.")
+        lying = Occupancy(self.lattice)
+        for placement in self.placed:
+            if fault := self.placement_fault(placement, lying):
+                where = f"Piece {placement.name}, placed at {list(placement.cells[0])},"
+                raise PuzzleError(f"{where} cannot lie there: {fault}. Check its cells.")
+            lying.add(placement)

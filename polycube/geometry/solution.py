@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from polycube import showing
 from polycube.geometry.drawable import Drawable
-from polycube.geometry.lattices.base import Lattice, corner
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -31,9 +30,8 @@ class Solution(Drawable):
         import numpy as np
 
         board = self.puzzle.board
-        origin = np.array(corner(board.cells, board.lattice))
-        x, y, z = board.size
-        array = np.full((x + 1, y + 1, 2) if board.lattice is Lattice.STICKS else (x, y, z), -1)
+        origin = np.array(board.lattice.corner(board.cells))
+        array = np.full(board.lattice.array_shape(board.cells), -1)
         for index, placement in enumerate(self.placements):
             array[tuple((np.array(placement.cells) - origin).T)] = index
         return array

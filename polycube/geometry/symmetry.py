@@ -1,22 +1,16 @@
 """The symmetries of a puzzle, worked out from its board and pieces."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
-from polycube.geometry.lattices.base import (
-    ROTATIONS,
-    TRANSFORMS,
-    Cell,
-    Matrix,
-    corner,
-    determinant,
-    in_plane,
-    shift,
-    to_origin,
-    transform,
-)
+from polycube.clock import check_in
+from polycube.geometry.board import Board
+from polycube.geometry.lattices.base import IDENTITY, Cell, Matrix, determinant, in_plane, shift
+from polycube.geometry.limits import SMALL_BOARD
+from polycube.geometry.orientations import mirrored, orientations
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -31,7 +25,10 @@ class Sameness(StrEnum):
 
 @dataclass(frozen=True)
 class Symmetry:
-    """Where each cell goes, and what each piece becomes. A chiral piece with no twin is missing from `names`."""
+    """Where each cell goes, and what each piece becomes.
+
+    A piece is missing from `names` if the puzzle lacks its image: it is chiral and has no twin, or it may not turn.
+    """
 
     matrix: Matrix
     cells: Mapping[Cell, Cell]
@@ -54,57 +51,90 @@ class Symmetry:
 def symmetries(puzzle: Puzzle, sameness: Sameness = Sameness.ALL) -> list[Symmetry]:
     """The board's symmetries that keep its kinds of cell, colours and placed pieces. The identity is first.
 
-    A reflection is listed even if the pieces cannot build the mirror image of every solution.
+    One is listed even if the pieces cannot build the image of every solution. That happens with reflections of chiral
+    pieces, and with any symmetry where pieces may not turn.
     """
     board = puzzle.board
-    matrices = {Sameness.ALL: TRANSFORMS, Sameness.ROTATIONS: ROTATIONS, Sameness.NONE: TRANSFORMS[:1]}[sameness]
-    if board.normal is not None:
-        matrices = in_plane(matrices, board.normal)
-    kinds = {cell: (cell in board.optional, board.colours.get(cell)) for cell in board.cells}
-    origin = corner(board.cells, board.lattice)
-    unchanged, twins = {name: name for name in puzzle.by_name}, mirror_twins(puzzle)
-    found: dict[tuple[Cell, ...], Symmetry] = {}
-    # Rotations go first, so that a reflection which moves the cells as one of them does is dropped.
-    for matrix in sorted(matrices, key=determinant, reverse=True):
-        images = tuple(shift(to_origin(transform(board.cells, matrix, board.lattice), board.lattice), origin))
-        if images in found or [kinds.get(image) for image in images] != list(kinds.values()):
-            continue
-        names = unchanged if determinant(matrix) > 0 else twins
-        symmetry = Symmetry(matrix, dict(zip(board.cells, images, strict=True)), names)
-        if symmetry.image(puzzle.placed) == puzzle.placed:
-            found[images] = symmetry
+    moves = (_kept_board_moves if len(board.cells) <= SMALL_BOARD else _board_moves)(board, sameness)
+    fixed = [piece for piece in puzzle.pieces if not puzzle.may_turn(piece)]
+    unchanged = {piece.name: piece.name for piece in puzzle.pieces if puzzle.may_turn(piece)}
+    twins = mirror_twins(puzzle) if moves[-1][1] else {}
+    found: dict[int, Symmetry] = {}
+    for matrix, reflects, effect, cells in moves:
+        if effect not in found:
+            names = twins if reflects else unchanged
+            symmetry = Symmetry(matrix, cells, names | _fixed_images(fixed, matrix) if fixed else names)
+            if not puzzle.placed or symmetry.image(puzzle.placed) == puzzle.placed:
+                found[effect] = symmetry
     return list(found.values())
 
 
+def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, int, Mapping[Cell, Cell]]]:
+    """Each matrix that keeps the board, whether it reflects, a number for its effect on the cells, and that effect.
+
+    Rotations go first, so that a reflection which moves the cells as one of them does can be dropped.
+    """
+    lattice = board.lattice
+    matrices = {Sameness.ALL: lattice.transforms, Sameness.ROTATIONS: lattice.rotations}.get(sameness, (IDENTITY,))
+    if board.plane is not None:
+        matrices = in_plane(matrices, board.plane)
+    kinds = {cell: (cell in board.optional, board.colours.get(cell)) for cell in board.cells}
+    origin = lattice.corner(board.cells)
+    effects: dict[tuple[Cell, ...], int] = {}
+    moves: list[tuple[Matrix, bool, int, Mapping[Cell, Cell]]] = []
+    for matrix in sorted(matrices, key=determinant, reverse=True):
+        check_in()
+        if not lattice.lands(board.cells, matrix):
+            continue
+        images = tuple(shift(lattice.to_origin(lattice.transform(board.cells, matrix)), origin))
+        if [kinds.get(image) for image in images] == list(kinds.values()):
+            effect = effects.setdefault(images, len(effects))
+            moves.append((matrix, determinant(matrix) < 0, effect, dict(zip(board.cells, images, strict=True))))
+    return moves
+
+
+_kept_board_moves = lru_cache(maxsize=64)(_board_moves)
+
+
+def _fixed_images(pieces: Sequence[Piece], matrix: Matrix) -> dict[str, str]:
+    """What each piece that may not turn becomes: the piece that is drawn as its image is, if there is one."""
+    drawn: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
+    for piece in sorted(pieces, key=_counts, reverse=True):
+        drawn[piece.cells, piece.colours, piece.gaps].append(piece)
+    names = {}
+    for alike in drawn.values():
+        check_in()
+        for image in alike[0].orientations([matrix]):
+            images = drawn.get((image.cells, image.colours, alike[0].gaps), [])
+            names |= {piece.name: other.name for piece, other in zip(alike, images, strict=False)}
+    return names
+
+
 def mirror_twins(puzzle: Puzzle) -> dict[str, str]:
-    """What each piece becomes in a mirror: itself, a twin, or nothing."""
-    normal = 2 if puzzle.board.normal is None else puzzle.board.normal
-    mirror = next(matrix for matrix in in_plane(TRANSFORMS, normal) if determinant(matrix) < 0)
+    """What each piece that may turn becomes in a mirror: itself, a twin, or nothing."""
     twins = {}
     hands: dict[tuple[object, ...], tuple[list[Piece], list[Piece]]] = defaultdict(lambda: ([], []))
-    for piece in puzzle.pieces:
-        pose = puzzle.orientations(piece)[0]
-        image = transform(pose.cells, mirror, piece.lattice)
-        mirrored = puzzle.orientations(Piece(piece.name, tuple(image), lattice=piece.lattice, colours=pose.colours))[0]
-        if mirrored == pose:
+    for piece in filter(puzzle.may_turn, puzzle.pieces):
+        pose, image = orientations(piece, puzzle.freedom)[0], mirrored(piece, puzzle.freedom)
+        if image == pose:
             twins[piece.name] = piece.name
         elif piece.most != 0:
-            hands[*min(pose, mirrored)[1:], piece.gaps][mirrored < pose].append(piece)
+            hands[*min(pose, image)[1:], piece.gaps][image < pose].append(piece)
     for left, right in hands.values():
         for one, other in _pair_up(left, right):
             twins[one.name], twins[other.name] = other.name, one.name
     return twins
 
 
+def _counts(piece: Piece) -> tuple[int, float]:
+    return piece.least, float("inf") if piece.most is None else piece.most
+
+
 def _pair_up(left: list[Piece], right: list[Piece]) -> list[tuple[Piece, Piece]]:
     """Match pieces with equal counts first and the rest by count, so that names and order change nothing."""
-
-    def counts(piece: Piece) -> tuple[int, float]:
-        return piece.least, float("inf") if piece.most is None else piece.most
-
-    pairs, unmatched, spare = [], [], sorted(right, key=counts, reverse=True)
-    for piece in sorted(left, key=counts, reverse=True):
-        if twin := next((other for other in spare if counts(other) == counts(piece)), None):
+    pairs, unmatched, spare = [], [], sorted(right, key=_counts, reverse=True)
+    for piece in sorted(left, key=_counts, reverse=True):
+        if twin := next((other for other in spare if _counts(other) == _counts(piece)), None):
             spare.remove(twin)
             pairs.append((piece, twin))
         else:

@@ -7,7 +7,6 @@ import numpy as np
 
 from polycube.cover.symmetry.least_image import Mirror
 from polycube.cover.symmetry.split import Group
-from polycube.geometry.lattices.base import midpoint
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.translate import Translation
 
@@ -34,10 +33,13 @@ def group_of(translation: Translation, sameness: Sameness) -> tuple[Group, Mirro
 
 def _item_images(translation: Translation, symmetry: Symmetry) -> list[int]:
     """With -1 for a piece that has no mirror twin."""
-    puzzle, matrix = translation.puzzle, np.array(symmetry.matrix)
-    cell = puzzle.board.cells[0]
-    shift = midpoint(symmetry.cells[cell], puzzle.lattice) - matrix @ midpoint(cell, puzzle.lattice)
-    moved = np.array(translation.sites, np.int64).reshape(-1, 3) @ matrix.T + shift
+    puzzle, lattice = translation.puzzle, translation.puzzle.lattice
+    if lattice.can_cross:  # some sites are no cells, so move them all by the matrix
+        matrix, cell = np.array(symmetry.matrix), puzzle.board.cells[0]
+        shift = lattice.midpoint(symmetry.cells[cell]) - matrix @ lattice.midpoint(cell)
+        moved = np.array(translation.sites, np.int64).reshape(-1, 3) @ matrix.T + shift
+    else:
+        moved = np.array([lattice.midpoint(symmetry.cells[cell]) for cell in translation.cells if cell]).reshape(-1, 3)
     site_images = np.argsort(np.lexsort(moved.T[::-1]))  # the sites are sorted, and move onto themselves
     piece_items = {name: len(moved) + index for index, name in enumerate(puzzle.by_name)}
     return site_images.tolist() + [piece_items.get(symmetry.names.get(name, ""), -1) for name in piece_items]

@@ -11,11 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
-from polycube.geometry.lattices.base import Cell, Lattice, midpoint, straight_points
-from polycube.geometry.lattices.crossing import cross_legally
-from polycube.geometry.piece import Placement
-from polycube.geometry.placements import Fits, all_fits
+from polycube.geometry.crossing import cross_legally
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.placements import Fits, fits_by_piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
@@ -28,7 +29,7 @@ class Translation:
 
     puzzle: Puzzle
     problem: ExactCover
-    sites: list[Cell]  # by their midpoints, so in doubled coordinates for sticks
+    sites: list[Cell]  # by their midpoints, in the lattice's own coordinates
     cells: list[Cell | None]  # the cell at each site, or None at a crossing point
     fits: list[Fits]
     first_options: np.ndarray  # of each entry of `fits`
@@ -70,41 +71,65 @@ class Translation:
 
 def translate(puzzle: Puzzle) -> Translation:
     board = puzzle.board
-    taken = {cell for placement in puzzle.placed for cell in placement.cells}
-    free = [cell for cell in board.cells if cell not in taken]
-    cell_at: dict[Cell, Cell | None] = {midpoint(cell, board.lattice): cell for cell in free}
-    if board.lattice is Lattice.STICKS:
-        across, up = (straight_points(cell for cell in free if cell[2] == direction) for direction in (0, 1))
-        cell_at |= {(2 * x, 2 * y, 0): None for x, y in across & up}
-    sites = sorted(cell_at)
-    item_at = {site: item for item, site in enumerate(sites)}
-    for name, cells, _ in puzzle.placed if board.lattice is Lattice.STICKS else ():
-        if not puzzle.by_name[name].gaps:
-            item_at |= {(2 * x, 2 * y, 0): _BLOCKED for x, y in straight_points(cells)}
-    cell_items = np.array([item_at.get(midpoint(cell, board.lattice), _BLOCKED) for cell in board.cells], np.int32)
-
-    least, most = _piece_bounds(puzzle, len(free))
-    piece_items = {name: len(sites) + index for index, name in enumerate(puzzle.by_name)}
-    kept, sizes, entries = [], [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
-    for fits in all_fits(puzzle):
-        piece = piece_items[fits.pose.name]
-        piece_column = np.full((len(fits.rows), 1), piece, np.int32)
-        items = np.hstack([cell_items[fits.rows], _claims(puzzle, fits, item_at), piece_column])
-        usable = (items != _BLOCKED).all(axis=1)
-        if most[piece - len(sites)] and usable.any():
+    cell_at, item_at = _sites(puzzle)
+    sites, cells = list(cell_at), list(cell_at.values())
+    cell_items = np.array([item_at.get(board.lattice.midpoint(cell), _BLOCKED) for cell in board.cells], np.int32)
+    least, most = _piece_bounds(puzzle, len(cells) - cells.count(None))
+    kept: list[Fits] = []
+    sizes, entries = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
+    for index, found in enumerate(fits_by_piece(puzzle)):
+        check_in()
+        if not most[index] or not found.fits:
+            continue
+        claims = (
+            np.concatenate([_claims(puzzle, fits, item_at) for fits in found.fits])
+            if _claims_points(found.piece)
+            else None
+        )
+        width = len(found.piece.cells)
+        items = np.empty((len(found.rows), width + (0 if claims is None else claims.shape[1]) + 1), np.int32)
+        items[:, :width], items[:, -1] = cell_items.take(found.rows), len(sites) + index
+        if claims is not None:
+            items[:, width:-1] = claims
+        if puzzle.placed:
+            usable = (items != _BLOCKED).all(axis=1)
             items = items[usable]
-            kept.append(Fits(fits.pose, fits.rows[usable]))
-            sizes.append((items >= 0).sum(axis=1))
-            entries.append(items[items >= 0])
+            parts = zip(found.fits, np.split(usable, np.cumsum(found.counts)), strict=False)
+            kept += [Fits(fits.pose, fits.rows[part]) for fits, part in parts if part.any()]
+        else:
+            kept += found.fits
+        sizes.append(np.full(len(items), width + 1) if claims is None else (items >= 0).sum(axis=1))
+        entries.append(items.ravel() if claims is None else items[items >= 0])
     problem = ExactCover(
         offsets(np.concatenate(sizes)),
         np.concatenate(entries),
-        np.array([cell_at[site] in board.required for site in sites] + least, np.int32),
+        np.array([cell in board.required for cell in cells] + least, np.int32),
         np.array([1] * len(sites) + most, np.int32),
         line=len(sites),
     )
     first_options = offsets(np.array([len(fits.rows) for fits in kept], np.int64))
-    return Translation(puzzle, problem, sites, [cell_at[site] for site in sites], kept, first_options)
+    return Translation(puzzle, problem, sites, cells, kept, first_options)
+
+
+def _sites(puzzle: Puzzle) -> tuple[dict[Cell, Cell | None], dict[Cell, int]]:
+    """The cell at each site, in the sites' order; and each site's item, with the points that placed pieces block."""
+    lattice = puzzle.lattice
+    taken = {cell for placement in puzzle.placed for cell in placement.cells}
+    free = [cell for cell in puzzle.board.cells if cell not in taken]
+    cell_at: dict[Cell, Cell | None] = {lattice.midpoint(cell): cell for cell in free}
+    if lattice.can_cross:
+        across, up = (lattice.straight_points(cell for cell in free if lattice.kind(cell) == kind) for kind in (0, 1))
+        cell_at |= {(2 * x, 2 * y, 0): None for x, y in across & up}
+    cell_at = {site: cell_at[site] for site in sorted(cell_at)}
+    item_at = {site: item for item, site in enumerate(cell_at)}
+    for name, cells, _ in puzzle.placed:
+        if _claims_points(puzzle.by_name[name]):
+            item_at |= {(2 * x, 2 * y, 0): _BLOCKED for x, y in lattice.straight_points(cells)}
+    return cell_at, item_at
+
+
+def _claims_points(piece: Piece) -> bool:
+    return piece.lattice.can_cross and not piece.gaps
 
 
 def _piece_bounds(puzzle: Puzzle, room: int) -> tuple[list[int], list[int]]:
@@ -120,9 +145,7 @@ def _piece_bounds(puzzle: Puzzle, room: int) -> tuple[list[int], list[int]]:
 
 def _claims(puzzle: Puzzle, fits: Fits, item_at: dict[Cell, int]) -> np.ndarray:
     """For each row, the points that it runs straight through."""
-    if puzzle.lattice is not Lattice.STICKS or puzzle.by_name[fits.pose.name].gaps:
-        return np.zeros((len(fits.rows), 0), np.int32)
-    (first_x, first_y, _), points = fits.pose.cells[0], sorted(straight_points(fits.pose.cells))
+    (first_x, first_y, _), points = fits.pose.cells[0], sorted(puzzle.lattice.straight_points(fits.pose.cells))
     anchors = (puzzle.board.cells[index] for index in fits.rows[:, 0].tolist())
     claims = [
         [item_at.get((2 * (x + i - first_x), 2 * (y + j - first_y), 0), _IGNORED) for x, y in points]

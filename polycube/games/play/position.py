@@ -9,8 +9,8 @@ from typing import NamedTuple
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
+from polycube.geometry.crossing import cross_legally
 from polycube.geometry.lattices.base import Cell, Lattice, extent, to_origin
-from polycube.geometry.lattices.crossing import cross_legally
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution

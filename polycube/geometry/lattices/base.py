@@ -11,6 +11,7 @@ from itertools import permutations, product
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from polycube.errors import PuzzleError
+from polycube.geometry.lattices.sliding import Sliding
 from polycube.geometry.limits import MAX_CELLS, MAX_COORDINATE
 
 Cell = tuple[int, int, int]
@@ -60,7 +61,9 @@ class Lattice(str, metaclass=_Transition):
     spin: ClassVar[Matrix]  # the least anticlockwise turn about z
     mirror: ClassVar[Matrix]  # swaps left and right in a picture
     axes: ClassVar[RealMatrix] = IDENTITY  # turns a midpoint into a centre
-    slides: ClassVar[tuple[Cell, ...]] = ()  # the shortest shift along each line on which pieces can slide apart
+    period: ClassVar[int] = 1  # a shift along x or y changes midpoints by multiples of this
+    always_lands: ClassVar[bool] = True  # does each of `transforms` take every cell to a cell?
+    sliding: ClassVar[Sliding | None] = None  # None if pieces cannot be slid apart
 
     _made: ClassVar[dict[str, "Lattice"]] = {}
     CUBES: ClassVar["Lattice"]
@@ -126,14 +129,17 @@ class Lattice(str, metaclass=_Transition):
                 parts.append(sorted(part))
         return parts
 
-    def box(self, sides: Sequence[int]) -> list[Cell]:
-        """The shape that `6x10` or `3x4x5` stands for, sorted."""
+    def box(self, sides: Sequence[int], *, as_given: bool = False) -> list[Cell]:
+        """The shape that `6x10` or `3x4x5` stands for, sorted.
+
+        It is laid down with its longest side along x, unless `as_given` keeps the sides along x, y and z in turn.
+        """
         text = "x".join(map(str, sides))
         if len(sides) not in (2, 3) or min(sides) < 1:
             raise PuzzleError(f"{text} is not a box: give two or three sides, each at least 1, such as 6x10 or 3x4x5.")
         if (size := self.box_size(sides)) > MAX_CELLS:
             raise PuzzleError(f"The box {text} has {size:,} cells, and the limit is {MAX_CELLS:,}. Use a smaller box.")
-        return sorted(self._box(*self._box_sides(sides)))
+        return sorted(self._box(*((*sides, 1)[:3] if as_given else self._box_sides(sides))))
 
     def box_size(self, sides: Sequence[int]) -> int:
         """How many cells `box` would give."""
@@ -191,6 +197,11 @@ class Lattice(str, metaclass=_Transition):
         x, y, z = (max(values) - min(values) + 1 for values in zip(*cells, strict=True))
         return (x, y, z)
 
+    def array_shape(self, cells: Sequence[Cell]) -> Cell:
+        """The shape of an array that holds the cells, indexed from their `corner`."""
+        x, y, z = (max(values) + 1 for values in zip(*self.to_origin(cells), strict=True))
+        return (x, y, z)
+
     def normal(self, cells: Sequence[Cell]) -> int | None:
         """The axis along which the cells are one layer thick, z for choice, or None."""
         return 2 if self.extent(cells)[2] == 1 else None
@@ -199,10 +210,6 @@ class Lattice(str, metaclass=_Transition):
         """A vector at right angles to the one layer that the cells lie in, or None if they are solid."""
         axis = self.normal(cells)
         return None if axis is None else IDENTITY[axis]
-
-    def swept(self, cell: Cell, step: Cell) -> list[Cell]:
-        """The cells that this one passes through or ends on as it slides by one of `slides`, or by its opposite."""
-        raise self.refusal("Sliding pieces apart")
 
     # Real space. A cube's or a triangle's side, a stick's length, a hexagon's width and a ball's diameter are all 1.
 

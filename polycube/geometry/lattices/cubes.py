@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from polycube.geometry.lattices.base import (
-    IDENTITY,
     QUARTER_TURN,
     SIGNED_PERMUTATIONS,
     Cell,
@@ -12,6 +11,7 @@ from polycube.geometry.lattices.base import (
     multiply,
 )
 from polycube.geometry.lattices.prisms import Prisms
+from polycube.geometry.lattices.sliding import cube_sliding
 
 
 class Cubes(Prisms):
@@ -19,7 +19,7 @@ class Cubes(Prisms):
     transforms = SIGNED_PERMUTATIONS
     spin = QUARTER_TURN
     mirror = ((-1, 0, 0), (0, 1, 0), (0, 0, 1))
-    slides = IDENTITY
+    sliding = cube_sliding()
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         x, y, z = cell

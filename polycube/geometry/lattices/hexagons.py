@@ -4,10 +4,18 @@ from math import sqrt
 
 from polycube.geometry.lattices.base import Cell, CellSide, shift
 from polycube.geometry.lattices.prisms import SIXFOLD, SIXTH_TURN, SKEW_MIRROR, Prisms
+from polycube.geometry.lattices.sliding import Grain, prism_sliding
 
 _ROW = sqrt(3) / 2
 _STEPS = ((1, 0, 0), (0, 1, 0), (-1, 1, 0), (-1, 0, 0), (0, -1, 0), (1, -1, 0))
 _CORNERS = ((1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1), (0, -2))  # in half widths and thirds of a row
+
+
+def _grains(cell: Cell) -> list[Grain]:
+    """The six triangles that meet at the hexagon's centre."""
+    x, y, z = cell
+    around = ((0, 0, 0), (-1, 0, 0), (0, -1, 0), (-1, 0, 1), (0, -1, 1), (-1, -1, 1))
+    return [(2 * x + y + i, y - x + j, z, down) for i, j, down in around]
 
 
 class Hexagons(Prisms):
@@ -17,8 +25,7 @@ class Hexagons(Prisms):
     spin = SIXTH_TURN
     mirror = SKEW_MIRROR
     axes = ((1, 0.5, 0), (0, _ROW, 0), (0, 0, 1))
-    # Towards a neighbour, and along an edge, which is how a hexagon leaves a notch that holds four of its sides.
-    slides = ((1, 0, 0), (0, 1, 0), (-1, 1, 0), (1, 1, 0), (-1, 2, 0), (2, -1, 0), (0, 0, 1))
+    sliding = prism_sliding(_grains, side=3**-0.5, turn=30)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         return shift((*_STEPS, (0, 0, 1), (0, 0, -1)), cell)

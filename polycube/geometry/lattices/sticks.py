@@ -14,6 +14,7 @@ class Sticks(Lattice):
     kinds = ("horizontal", "vertical")
     transforms = in_plane(SIGNED_PERMUTATIONS)
     motions = transforms  # sticks never leave their plane, so turning one over is a reflection in it
+    period = 2
     spin = QUARTER_TURN
     mirror = ((-1, 0, 0), (0, 1, 0), (0, 0, 1))
     axes = ((0.5, 0, 0), (0, 0.5, 0), (0, 0, 1))
@@ -65,6 +66,10 @@ class Sticks(Lattice):
         """In squares, with a height of 1."""
         x, y, _ = super().extent((x, y, 0) for stick in cells for x, y in self.ends(stick))
         return (x - 1, y - 1, 1)
+
+    def array_shape(self, cells: Sequence[Cell]) -> Cell:
+        x, y, _ = self.extent(cells)
+        return (x + 1, y + 1, 2)
 
     def ends(self, cell: Cell) -> tuple[Point, Point]:
         x, y, d = cell

@@ -6,8 +6,15 @@ from math import sqrt
 
 from polycube.geometry.lattices.base import Cell, CellSide
 from polycube.geometry.lattices.prisms import SIXFOLD, SIXTH_TURN, SKEW_MIRROR, Prisms
+from polycube.geometry.lattices.sliding import Grain, prism_sliding
 
 _ROW = sqrt(3) / 2
+
+
+def _grains(cell: Cell) -> list[Grain]:
+    x, y, z = cell
+    down = (x + y) % 2
+    return [((x - y - down) // 2, y, z, down)]
 
 
 class Triangles(Prisms):
@@ -17,7 +24,8 @@ class Triangles(Prisms):
     spin = SIXTH_TURN
     mirror = SKEW_MIRROR
     axes = ((1 / 3, 1 / 6, 0), (0, _ROW / 3, 0), (0, 0, 1))
-    slides = ((2, 0, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 1))
+    period = 3
+    sliding = prism_sliding(_grains, side=1)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         x, y, z = cell

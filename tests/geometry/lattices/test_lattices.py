@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from polycube import Board, PuzzleError
-from polycube.geometry.lattices import CUBES, HEXAGONS, LATTICES, SPHERES, STICKS, TRIANGLES, Lattice
-from polycube.geometry.lattices.base import IDENTITY, shift
+from polycube.geometry.lattices import LATTICES, SPHERES, STICKS, Lattice
+from polycube.geometry.lattices.base import IDENTITY
 
 every_lattice = pytest.mark.parametrize("lattice", LATTICES)
 every_prism = pytest.mark.parametrize("lattice", [one for one in LATTICES if one.cell_shape == "prism"])
@@ -88,17 +88,9 @@ def test_neighbours_share_a_face_exactly(lattice):
             assert np.cross(b - a, c - b) @ (a - lattice.centre(cell)) > 0
 
 
-def test_what_a_slide_sweeps():
-    assert CUBES.swept((1, 1, 1), (0, -1, 0)) == [(1, 0, 1)]
-    assert TRIANGLES.swept((0, 0, 0), (2, 0, 0)) == [(1, 0, 0), (2, 0, 0)]
-    assert TRIANGLES.swept((1, 0, 0), (1, 1, 0)) == [(1, 1, 0), (2, 1, 0)]
-    assert HEXAGONS.swept((0, 0, 0), (1, 0, 0)) == [(0, 1, 0), (1, -1, 0), (1, 0, 0)]
-    assert HEXAGONS.swept((0, 0, 2), (1, 1, 0)) == shift([(0, 1, 0), (1, 0, 0), (1, 1, 0)], (0, 0, 2))
-
-
 @pytest.mark.parametrize("lattice", [STICKS, SPHERES])
 def test_what_a_lattice_cannot_do_is_refused_by_name(lattice):
     with pytest.raises(PuzzleError, match=lattice):
-        lattice.swept((0, 0, 0), (1, 1, 0))
+        lattice.faces((0, 0, 0))
     with pytest.raises(PuzzleError, match=lattice):
         lattice.outline((0, 0, 0))

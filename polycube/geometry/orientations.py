@@ -1,0 +1,65 @@
+"""The ways in which a puzzle's rules let a piece lie."""
+
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from polycube.clock import check_in
+from polycube.geometry.lattices.base import IDENTITY, Cell, Lattice, Matrix, determinant, in_plane, multiply
+from polycube.geometry.piece import Piece, Placement
+
+
+class Freedom(NamedTuple):
+    """All that a puzzle has to say in how its pieces turn."""
+
+    turn: bool
+    plane: Cell | None  # the board's, if pieces may not be turned over on it
+
+    def motions(self, lattice: Lattice) -> tuple[Matrix, ...]:
+        return lattice.motions if self.plane is None else _turns_in(lattice, self.plane)
+
+
+@lru_cache(maxsize=1024)
+def orientations(piece: Piece, freedom: Freedom) -> tuple[Placement, ...]:
+    """Each at the origin, in sorted order."""
+    check_in()
+    if not (freedom.turn and piece.turn):
+        return (piece.turned(IDENTITY),)
+    lattice, motions = piece.lattice, freedom.motions(piece.lattice)
+    if freedom.plane is not None:
+        piece = _laid_down(piece, freedom.plane)
+    poses = piece.orientations(motions)
+    if not lattice.always_lands and len(lattice.components(piece.cells)) > 1:
+        # Such motions are no group, and two in a row may land a piece with loose parts in a new way.
+        for pose in poses:
+            check_in()
+            poses += set(_as_piece(piece, pose).orientations(motions)).difference(poses)
+    return tuple(sorted(poses))
+
+
+@lru_cache(maxsize=1024)
+def mirrored(piece: Piece, freedom: Freedom) -> Placement:
+    """The first orientation of the piece's mirror image, which is the piece's own first unless it is chiral."""
+    in_mirror = in_plane(piece.lattice.transforms, freedom.plane or 2)
+    mirror = next(matrix for matrix in in_mirror if determinant(matrix) < 0)
+    image = _as_piece(piece, orientations(piece, freedom)[0]).turned(mirror)
+    return orientations(_as_piece(piece, image), freedom)[0]
+
+
+@cache
+def _turns_in(lattice: Lattice, plane: Cell) -> tuple[Matrix, ...]:
+    return in_plane(lattice.rotations, plane)
+
+
+def _laid_down(piece: Piece, plane: Cell) -> Piece:
+    """The piece in the board's plane, if it was drawn in another and can be brought there."""
+    lattice = piece.lattice
+    for matrix in lattice.rotations:
+        for pose in piece.orientations([matrix]):
+            if len(set(multiply([plane] * 3, map(lattice.midpoint, pose.cells)))) == 1:
+                return _as_piece(piece, pose)
+    return piece
+
+
+def _as_piece(piece: Piece, pose: Placement) -> Piece:
+    return replace(piece, cells=pose.cells, colours=pose.colours)
