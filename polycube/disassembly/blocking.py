@@ -1,201 +1,267 @@
-"""Which pieces stand in each other's way. Compiled into the search.
+"""Which pieces stand in each other's way, and so which sets can slide. Compiled into the search.
 
-A set of pieces can slide d cells along an axis just when no piece in it is less than d behind a piece outside it.
-So the sets that can slide are those closed under "pushes". Sliding backwards is the other pieces sliding forwards.
+A set of pieces can slide d steps just when no piece in it is less than d behind a piece outside it. So the sets that
+can slide are those closed under "pushes". Sliding backwards is the other pieces sliding forwards. Nothing can slide
+along an axis just when one piece pushes all the others both forwards and backwards, which is quick to see in bit sets.
+
+A move shifts few pieces, so only their pairs are looked up again. That holds from one solution to the next, too.
 """
 
-from polycube.disassembly.workspace import BITS, CACHE_SIZE, HIGH, LIFT, LOW, Workspace
+from typing import NamedTuple
+
+import numpy as np
+
+from polycube.disassembly.gaps import FAR, MOST_WAYS, GapTable, look_up
+from polycube.jit.bits import lowest_bit
 from polycube.jit.compile import helper
 
-FAR = 1 << (BITS - 1)  # the gap between pieces that never meet
-MIX = 0x2545F4914F6CDD1D
+# Relations between pieces, by their first row in `blockers`; add the way. NEAR has one axis's two ways.
+TOUCHES, MEETS, NEAR = 0, MOST_WAYS, 2 * MOST_WAYS
+MEMBERS, CHOSEN, _PUSHED, _PUSHERS, _EXPANDED, _DONE = range(6)  # the rows of `sets`
+NO_SHAPE = -1
+_REPLACED = 1 << 62  # plus the piece: a shift unlike any other
+
+
+class Blocking(NamedTuple):
+    """The position in hand. A set of pieces is a row of words, with a bit for each piece."""
+
+    shapes: np.ndarray  # [piece]: what the relations were last brought up to date for
+    offsets: np.ndarray
+    shifts: np.ndarray  # [piece]: how it has moved since then
+    lined_up: np.ndarray  # room to sort the members by whether they have
+    contacts: np.ndarray  # [piece, earlier piece]: as in the gap table
+    blockers: np.ndarray  # [relation + way, piece]: the set of pieces in its way
+    pushes: np.ndarray  # [piece]: the set that must go along with it
+    least: np.ndarray  # [piece]: whether it is the first member of a set that can slide and has no part that can
+    sets: np.ndarray
+
+
+def empty_blocking(pieces: int) -> Blocking:
+    words = (pieces + 63) // 64
+    return Blocking(
+        shapes=np.full(pieces, NO_SHAPE),
+        offsets=np.zeros(pieces, np.int64),
+        shifts=np.zeros(pieces, np.int64),
+        lined_up=np.zeros(pieces, np.uint32),
+        contacts=np.zeros((pieces, pieces), np.int32),
+        blockers=np.zeros((NEAR + 2, pieces, words), np.int64),
+        pushes=np.zeros((pieces, words), np.int64),
+        least=np.zeros(pieces, np.int64),
+        sets=np.zeros((6, words), np.int64),
+    )
 
 
 @helper
-def measure_gaps(work: Workspace, first_piece: int, position: int) -> None:
-    """Bring `gaps` up to date for the set in hand, at the position that starts at that index."""
-    low, size = work.registers[LOW], work.registers[HIGH] - work.registers[LOW]
-    places, offsets = work.places, work.positions
-    for rank in range(size):
-        piece, here = work.order[low + rank], position + 3 * rank
-        x, y, z = (
-            places[piece, 0] + offsets[here],
-            places[piece, 1] + offsets[here + 1],
-            places[piece, 2] + offsets[here + 2],
-        )
-        for other_rank in range(rank):
-            other, there = work.order[low + other_rank], position + 3 * other_rank
-            dx = places[other, 0] + offsets[there] - x
-            dy = places[other, 1] + offsets[there + 1] - y
-            dz = places[other, 2] + offsets[there + 2] - z
-            offset = _key(dx, dy, dz)
-            if work.measured_at[piece, other] != offset:
-                work.measured_at[piece, other], work.measured_at[other, piece] = offset, -offset
-                slot = _cached_gaps(
-                    work, work.shapes[first_piece + piece], work.shapes[first_piece + other], dx, dy, dz
-                )
-                for axis in range(3):
-                    work.gaps[axis, piece, other] = work.cache_gaps[slot, axis]
-                    work.gaps[axis, other, piece] = work.cache_gaps[slot, 3 + axis]
+def has(sets: np.ndarray, row: int, piece: int) -> int:
+    return sets[row, piece >> 6] >> (piece & 63) & 1
 
 
 @helper
-def _key(first: int, second: int, last: int) -> int:
-    return (((first << BITS) + second) << BITS) + last
+def add(sets: np.ndarray, row: int, piece: int) -> None:
+    sets[row, piece >> 6] |= 1 << (piece & 63)
 
 
 @helper
-def _cached_gaps(work: Workspace, shape: int, other: int, dx: int, dy: int, dz: int) -> int:
-    """The row of `cache_gaps` for two shapes, with the other moved by the offset."""
-    pair, offset = (shape << 32) + other + 1, _key(dx, dy, dz)
-    slot = ((pair * MIX + offset) * MIX >> 45) & (CACHE_SIZE - 1)
-    if work.cache_keys[slot, 0] == pair and work.cache_keys[slot, 1] == offset:
-        return slot
-    work.cache_keys[slot, 0], work.cache_keys[slot, 1] = pair, offset
-    runs = work.runs
-    for axis in range(3):
-        dx, dy, dz = dy, dz, dx
-        shift = _key(dx, dy, dz)
-        mine, my_end = work.first_run[3 * shape + axis], work.first_run[3 * shape + axis + 1]
-        theirs, their_end = work.first_run[3 * other + axis], work.first_run[3 * other + axis + 1]
-        ahead = behind = FAR
-        # Merge the sorted runs. Runs in different columns have keys more than FAR apart.
-        while mine < my_end and theirs < their_end:
-            if runs[mine, 0] < runs[theirs, 0] + shift:
-                ahead = min(ahead, runs[theirs, 0] + shift - runs[mine, 1] - 1)
-                mine += 1
-            else:
-                behind = min(behind, runs[mine, 0] - runs[theirs, 1] - shift - 1)
-                theirs += 1
-        work.cache_gaps[slot, axis], work.cache_gaps[slot, 3 + axis] = ahead, behind
-    return slot
+def clear(sets: np.ndarray, row: int) -> None:
+    for word in range(sets.shape[1]):
+        sets[row, word] = 0
 
 
 @helper
-def find_pushes(work: Workspace, axis: int, distance: int) -> bool:
-    """Fill `pushes` for a slide forwards. False if every piece pushes all the others, so that nothing can move."""
-    low, size = work.registers[LOW], work.registers[HIGH] - work.registers[LOW]
-    pushes, words = work.pushes, (size + 63) >> 6
-    for rank in range(size):
-        piece = work.order[low + rank]
+def place(state: Blocking, piece: int, shape: int, offset: int) -> None:
+    """Say what a piece is and where. Do so for every member, and then `update`."""
+    state.shifts[piece] = offset - state.offsets[piece] if shape == state.shapes[piece] else _REPLACED + piece
+    state.shapes[piece], state.offsets[piece] = shape, offset
+
+
+@helper
+def update(state: Blocking, table: GapTable, members: np.ndarray) -> None:
+    """Bring TOUCHES and MEETS up to date for the pairs that have shifted against each other."""
+    shifts, lined_up, still, end = state.shifts, state.lined_up, 0, len(members)
+    for piece in members:  # those that stood still go first
+        lined_up[still] = lined_up[end - 1] = piece
+        still, end = still + (shifts[piece] == 0), end - (shifts[piece] != 0)
+    for index in range(still, len(members)):
+        piece = lined_up[index]
+        for other in lined_up[:index]:
+            if shifts[other] != shifts[piece]:
+                late, early = max(piece, other), min(piece, other)
+                contacts = table.entries[_slot(state, table, late, early), 0] & 0xFFFF
+                changes = contacts ^ state.contacts[late, early]
+                state.contacts[late, early] = contacts
+                while changes:
+                    row = lowest_bit(changes)
+                    state.blockers[row, late, early >> 6] ^= 1 << (early & 63)
+                    state.blockers[row ^ 1, early, late >> 6] ^= 1 << (late & 63)
+                    changes &= changes - 1
+
+
+@helper
+def _slot(state: Blocking, table: GapTable, piece: int, other: int) -> int:
+    return look_up(table, state.shapes[piece], state.shapes[other], state.offsets[other] - state.offsets[piece])
+
+
+@helper
+def find_near(state: Blocking, table: GapTable, members: np.ndarray, axis: int, distance: int) -> None:
+    """Fill NEAR with the pieces that are met within that many steps along the axis."""
+    for piece in members:
+        clear(state.blockers[NEAR], piece)
+        clear(state.blockers[NEAR + 1], piece)
+    for piece in members:
+        for other in members:
+            if has(state.blockers[MEETS + 2 * axis + 1], piece, other):
+                late, early = max(piece, other), min(piece, other)
+                if table.gaps[_slot(state, table, late, early), 2 * axis + (piece == late)] < distance:
+                    add(state.blockers[NEAR + 1], piece, other)
+                    add(state.blockers[NEAR], other, piece)
+
+
+@helper
+def _spread(blockers: np.ndarray, sets: np.ndarray, piece: int, within: int, reached: int) -> bool:
+    """Fill the row `reached` with all that the piece pushes, keeping to the row `within`. Is that the whole of it?"""
+    words = sets.shape[1]
+    if words == 1:  # as it nearly always is, and then the sets stay in registers
+        unreached, news = sets[within, 0] & ~(1 << piece), 1 << piece
+        while news and unreached:
+            found = unreached & blockers[lowest_bit(news), 0]
+            unreached, news = unreached ^ found, news & (news - 1) | found
+        sets[reached, 0] = sets[within, 0] ^ unreached
+        return not unreached
+    for word in range(words):
+        sets[reached, word] = sets[_EXPANDED, word] = 0
+    add(sets, reached, piece)
+    word, missing = 0, 1
+    while word < words and missing:
+        news = sets[reached, word] & ~sets[_EXPANDED, word]
+        if not news:
+            word += 1
+            continue
+        sets[_EXPANDED, word] |= news
+        missing = 0
+        for column in range(words):
+            found, rest = sets[reached, column], news
+            while rest:
+                found |= blockers[(word << 6) + lowest_bit(rest), column]
+                rest &= rest - 1
+            sets[reached, column] = found & sets[within, column]
+            missing |= sets[within, column] & ~found
+        word = 0
+    return not missing
+
+
+@helper
+def sliding_axes(state: Blocking, members: np.ndarray, axes: int) -> int:
+    """The axes along which some set can slide, as bits."""
+    found = 0
+    for way in range(2 * axes):
+        found |= (not _spread(state.blockers[TOUCHES + way], state.sets, members[0], MEMBERS, _PUSHED)) << (way >> 1)
+    return found
+
+
+@helper
+def find_pushes(state: Blocking, members: np.ndarray, row: int) -> bool:
+    """Fill `pushes` and `least` from a forward row of `blockers`. False, and nothing filled, if no set can slide."""
+    sets, words = state.sets, state.sets.shape[1]
+    clear(sets, _DONE)
+    for piece in members:
+        state.least[piece] = 0
+        if has(sets, _DONE, piece):
+            continue
+        pushes_all = _spread(state.blockers[row], sets, piece, MEMBERS, _PUSHED)
+        # Those that push it in return have the very same set.
+        state.least[piece] = _spread(state.blockers[row ^ 1], sets, piece, _PUSHED, _PUSHERS)
+        if pushes_all and state.least[piece]:
+            return False
         for word in range(words):
-            bits = 0
-            for other in range(word << 6, min(size, (word + 1) << 6)):
-                bits |= (other == rank or work.gaps[axis, piece, work.order[low + other]] < distance) << (other & 63)
-            pushes[rank, word] = bits
-    for middle in range(size):  # Warshall's transitive closure
-        for word in range(words):
-            onwards = pushes[middle, word]
-            for rank in range(size):
-                pushes[rank, word] |= onwards & -is_pushed(work, rank, middle)
-    for rank in range(size):  # noqa: SIM110 (numba has no generators)
-        if not is_pushed(work, 0, rank) & is_pushed(work, rank, 0):
-            return True
-    return False
+            rest = sets[_PUSHERS, word]
+            sets[_DONE, word] |= rest
+            while rest:
+                for column in range(words):
+                    state.pushes[(word << 6) + lowest_bit(rest), column] = sets[_PUSHED, column]
+                rest &= rest - 1
+    return True
 
 
 @helper
-def find_key(work: Workspace) -> int:
-    """The rank of the only piece that can move, if all the others are held fast to each other. Otherwise -1."""
-    size, key = work.registers[HIGH] - work.registers[LOW], -1
-    for axis in range(3):
-        if size > 2 and find_pushes(work, axis, 1):
-            held = 0 if is_pushed(work, 0, 1) & is_pushed(work, 1, 0) else 2  # a piece that cannot be the key
-            for rank in range(size):
-                if not is_pushed(work, held, rank) & is_pushed(work, rank, held):
-                    if key not in (-1, rank):
-                        return -1
-                    key = rank
-    return key
+def choose_also(state: Blocking, piece: int) -> None:
+    """Add a piece to the chosen set, with all that it pushes."""
+    for word in range(state.sets.shape[1]):
+        state.sets[CHOSEN, word] |= state.pushes[piece, word]
 
 
 @helper
-def is_pushed(work: Workspace, by: int, rank: int) -> int:
-    return work.pushes[by, rank >> 6] >> (rank & 63) & 1
-
-
-@helper
-def is_chosen(work: Workspace, rank: int) -> int:
-    return work.chosen[rank >> 6] >> (rank & 63) & 1
-
-
-@helper
-def choose_nothing(work: Workspace) -> None:
-    for word in range(len(work.chosen)):
-        work.chosen[word] = 0
-
-
-@helper
-def _choose_also(work: Workspace, rank: int, size: int) -> None:
-    for word in range((size + 63) >> 6):
-        work.chosen[word] |= work.pushes[rank, word]
-
-
-@helper
-def choose_next_least(work: Workspace, start: int) -> int:
+def choose_next_least(state: Blocking, members: np.ndarray, start: int) -> int:
     """Choose the next set that can slide and has no part that can, by its lowest rank. Return that rank, or -1."""
-    size = work.registers[HIGH] - work.registers[LOW]
-    for rank in range(start, size):
-        other = 0
-        while other < size and not (
-            is_pushed(work, rank, other) and (other < rank or not is_pushed(work, other, rank))
-        ):
-            other += 1
-        if other == size:
-            choose_nothing(work)
-            _choose_also(work, rank, size)
+    for rank in range(start, len(members)):
+        if state.least[members[rank]]:
+            clear(state.sets, CHOSEN)
+            choose_also(state, members[rank])
             return rank
     return -1
 
 
 @helper
-def choose_next_closed(work: Workspace) -> int:
+def choose_next_closed(state: Blocking, members: np.ndarray) -> int:
     """Choose the set that can slide and follows the chosen one (Ganter's order). Return -1 after the last."""
-    size = work.registers[HIGH] - work.registers[LOW]
-    for rank in range(size - 1, -1, -1):
-        if is_chosen(work, rank):
+    sets = state.sets
+    for rank in range(len(members) - 1, -1, -1):
+        piece = members[rank]
+        if has(sets, CHOSEN, piece):
             continue
         other = 0
-        while other < rank and is_pushed(work, rank, other) <= is_chosen(work, other):
+        while other < rank and has(state.pushes, piece, members[other]) <= has(sets, CHOSEN, members[other]):
             other += 1
         if other == rank:
-            for later in range(rank, size):
-                work.chosen[later >> 6] &= ~(1 << (later & 63))
-            for earlier in range(rank + 1):
-                if earlier == rank or is_chosen(work, earlier):
-                    _choose_also(work, earlier, size)
+            for later in members[rank:]:
+                sets[CHOSEN, later >> 6] &= ~(1 << (later & 63))
+            for earlier in members[: rank + 1]:
+                if earlier == piece or has(sets, CHOSEN, earlier):
+                    choose_also(state, earlier)
             return rank
     return -1
 
 
 @helper
-def choose_leavers(work: Workspace, first_piece: int) -> int:
-    """Choose pieces that can slide right off. Return 2 * axis, plus 1 if they go forwards, or -1 if there are none.
+def choose_leavers(state: Blocking, table: GapTable, members: np.ndarray, loose: int, lifting: int) -> int:
+    """Choose pieces that can slide right off, and return the way that they go, or -1 if there are none.
 
-    One piece is better than several, upwards is best and downwards worst, and the highest piece goes first.
+    `loose` is from `sliding_axes`. One piece is better than several, upwards is best and downwards worst, and
+    the highest piece goes first. When `lifting`, several that go upwards are better than one that goes any other way.
     """
-    low, size = work.registers[LOW], work.registers[HIGH] - work.registers[LOW]
-    choose_nothing(work)
-    for way in (5, 1, 3, 0, 2, 4):
+    axes = len(table.steps)
+    axis = axes - 1
+    while axis >= 0 and not (loose >> axis & 1 and find_pushes(state, members, MEETS + 2 * axis + 1)):
+        axis -= 1
+    if axis < 0:
+        return -1
+    for turn in range(1 if lifting and axis == axes - 1 else 2 * axes):
+        way = 2 * axes - 1 if turn == 0 else 2 * turn - 1 if turn < axes else 2 * (turn - axes)
         best, best_floor = -1, -FAR
-        for rank in range(size):
-            piece, other_rank = work.order[low + rank], 0
-            while other_rank < size:
-                other = work.order[low + other_rank]
-                gap = work.gaps[way >> 1, piece, other] if way & 1 else work.gaps[way >> 1, other, piece]
-                if gap < FAR and other != piece:
-                    break
-                other_rank += 1
-            if other_rank == size and work.floors[work.shapes[first_piece + piece]] > best_floor:
-                best, best_floor = rank, work.floors[work.shapes[first_piece + piece]]
+        for piece in members:
+            blocked = 0
+            for word in range(state.sets.shape[1]):
+                blocked |= state.blockers[MEETS + way, piece, word] & state.sets[MEMBERS, word]
+            if not blocked and table.floors[state.shapes[piece]] > best_floor:
+                best, best_floor = piece, table.floors[state.shapes[piece]]
         if best >= 0:
-            work.chosen[best >> 6] = 1 << (best & 63)
+            clear(state.sets, CHOSEN)
+            add(state.sets, CHOSEN, best)
             return way
-        if way == 5 and work.registers[LIFT] and find_pushes(work, 2, FAR):
-            choose_next_least(work, 0)
-            return way
-    for axis in range(2, -1, -1):
-        if find_pushes(work, axis, FAR):
-            choose_next_least(work, 0)
-            return 2 * axis + 1
-    return -1
+    choose_next_least(state, members, 0)
+    return 2 * axis + 1
+
+
+@helper
+def find_key(state: Blocking, members: np.ndarray, axes: int) -> int:
+    """The only piece that can move, if there are three or more and all the others are held fast. Otherwise -1."""
+    pushes, key = state.pushes, -1
+    for axis in range(axes):
+        if len(members) > 2 and find_pushes(state, members, TOUCHES + 2 * axis + 1):
+            first, second = members[0], members[1]
+            held = first if has(pushes, first, second) & has(pushes, second, first) else members[2]  # not the key
+            for piece in members:
+                if not has(pushes, held, piece) & has(pushes, piece, held):
+                    if key >= 0 and key != piece:
+                        return -1
+                    key = piece
+    return key

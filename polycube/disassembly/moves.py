@@ -1,4 +1,4 @@
-"""What the disassembler finds: moves, a verdict on one solution, and a census of many."""
+"""What the disassembler finds: moves, a verdict on one solution, and the counts of many."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from polycube.errors import option
+from polycube.geometry.lattices.sliding import Direction, SlideAxis
+from polycube.geometry.piece import Placement
 
 DEFAULT_POSITIONS = 2_000_000
 MOST_POSITIONS = 1_000_000_000
 MOST_PIECES = 1000
 NO_TURNS = "Only slides along the axes are tried, not turning moves."
 
-Vector = tuple[float, float, float]
-UP: Vector = (0, 0, 1)
-_AXES = ((1, 0, 0), (0, 1, 0), UP)
+UP: Direction = (0, 0, 1)
 
 
 class Outcome(StrEnum):
@@ -32,7 +32,7 @@ class Slide(NamedTuple):
     A move that `parts` them goes on for ever, and only the sign of its distance counts.
     """
 
-    direction: Vector
+    direction: Direction
     distance: int
     parts: bool
     moving: tuple[int, ...]
@@ -47,6 +47,28 @@ class Slide(NamedTuple):
 Separation = tuple[Slide, ...]  # the moves that split one set of pieces in two; the last `parts` them
 
 
+class SearchRecord(NamedTuple):
+    """What the search leaves. Most verdicts are only counted, so this is turned into moves and names on demand."""
+
+    placements: Sequence[Placement] = ()
+    entries: Sequence[int] = ()
+    axes: Sequence[SlideAxis] = ()
+    from_above: bool = False
+
+    def slides(self) -> Iterator[Slide]:
+        """An entry is an axis, distance, parts, a count, and that many pieces, each negated with ~ if it moves.
+
+        One in which nothing moves lists pieces that would not come apart.
+        """
+        at, entries = 0, self.entries
+        while at < len(entries):
+            axis, distance, parts, count = entries[at : at + 4]
+            pieces = entries[at + 4 : at + 4 + count]
+            at += 4 + count
+            moving, still = [~piece for piece in pieces if piece < 0], [piece for piece in pieces if piece >= 0]
+            yield Slide(self.axes[axis].direction, distance, bool(parts), tuple(moving), tuple(still))
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Whether a solution comes apart by sliding, and how. Pieces are given as indices into its placements."""
@@ -55,11 +77,12 @@ class Verdict:
     level: int = 0  # the fewest moves until it first comes apart, that last move included
     key: int | None = None  # the one piece that can move at first, if all the others are held fast
     stuck: tuple[int, ...] = ()  # of a locked solution: pieces that no slides can part
-    names: Sequence[str] = field(default=(), repr=False, compare=False)
-    from_above: bool = field(default=False, repr=False, compare=False)
-    # Most verdicts are only counted, so the search's record is turned into moves on demand.
-    _record: Sequence[int] = field(default=(), repr=False, compare=False)
-    _volumes: Sequence[int] = field(default=(), repr=False, compare=False)
+    _record: SearchRecord = field(default=SearchRecord(), repr=False, compare=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The name of the piece at each index."""
+        return tuple(placement.name for placement in self._record.placements)
 
     @property
     def buildable(self) -> bool:
@@ -74,10 +97,10 @@ class Verdict:
     def stages(self) -> tuple[Separation, ...]:
         """Each split, followed by all those of the part that left, and then those of the part that stayed."""
         by_pieces: dict[frozenset[int], list[Slide]] = {}
-        for move in read_record(self._record):
+        for move in self._record.slides():
             if move.moving:
                 by_pieces.setdefault(frozenset(move.moving + move.still), []).append(self._as_held(move))
-        stages, waiting = [], [frozenset(range(len(self._volumes)))]
+        stages, waiting = [], [frozenset(range(len(self.names)))]
         while waiting:
             if stage := by_pieces.get(waiting.pop()):
                 stages.append(tuple(stage))
@@ -92,7 +115,7 @@ class Verdict:
     @property
     def built_outside(self) -> tuple[tuple[int, ...], ...]:
         """With `from_above`: the sets of pieces that must be put together outside the box, and lowered in as one."""
-        parts, in_box = [], set(range(len(self._volumes)))
+        parts, in_box = [], set(range(len(self.names)))
         for stage in self.stages:
             move = stage[0]
             if {*move.moving, *move.still} == in_box and move.parts and (move.direction, move.distance) == (UP, 1):
@@ -140,27 +163,14 @@ class Verdict:
 
     def _as_held(self, move: Slide) -> Slide:
         """The same relative motion, with a frame, or else a clearly larger part, standing still."""
-        if self.from_above and move.parts and (move.direction, move.distance) == (UP, 1):
+        if self._record.from_above and move.parts and (move.direction, move.distance) == (UP, 1):
             return move
-        moving, still = ([self._volumes[piece] for piece in side] for side in (move.moving, move.still))
+        placements = self._record.placements
+        moving, still = ([len(placements[piece].cells) for piece in side] for side in (move.moving, move.still))
         weigh = max if max(moving) > 2 * max(still) or max(still) > 2 * max(moving) else sum
         if 2 * weigh(moving) > 3 * weigh(still):
             return move._replace(distance=-move.distance, moving=move.still, still=move.moving)
         return move
-
-
-def read_record(record: Sequence[int]) -> Iterator[Slide]:
-    """Entries are axis, distance, parts, a count, and that many pieces, each negated with ~ if it moves.
-
-    An entry in which nothing moves lists grouped pieces that would not come apart.
-    """
-    at = 0
-    while at < len(record):
-        axis, distance, parts, count = record[at : at + 4]
-        pieces = record[at + 4 : at + 4 + count]
-        at += 4 + count
-        moving, still = [~piece for piece in pieces if piece < 0], [piece for piece in pieces if piece >= 0]
-        yield Slide(_AXES[axis], distance, bool(parts), tuple(moving), tuple(still))
 
 
 @dataclass

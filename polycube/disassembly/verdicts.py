@@ -2,35 +2,20 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
-from itertools import combinations
+from itertools import takewhile
 from threading import Event
 
-from polycube.cover.running.schedule import all_cores
-from polycube.disassembly import workspace
-from polycube.disassembly.groups import group_marks, groups_excuse
-from polycube.disassembly.moves import DEFAULT_POSITIONS, MOST_PIECES, MOST_POSITIONS, Outcome, Verdict, read_record
-from polycube.disassembly.search import advance
-from polycube.disassembly.workspace import UNGROUPED, PieceCells
-from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Lattice
-from polycube.geometry.puzzle import Puzzle
+from polycube.cover.running.pool import all_cores
+from polycube.disassembly.judging import judge, require_solid, warm_up
+from polycube.disassembly.moves import DEFAULT_POSITIONS, Verdict
 from polycube.geometry.solution import Solution
 
-_FIRST_TRY = 20_000  # positions, before looking for a small knot that locks the whole
-_BUDGET = 2_000_000  # steps between looks at the stop signal: some hundredths of a second
+__all__ = ["require_solid", "take_apart", "verdicts"]
+
 _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 1024
-_GAVE_UP = Verdict(Outcome.GAVE_UP)
-
-StopCheck = Callable[[], bool]
-
-
-def require_solid(puzzle: Puzzle) -> None:
-    if puzzle.lattice is not Lattice.CUBES:
-        raise PuzzleError("Sticks are simply laid on their grid: only pieces made of cubes are slid together.")
 
 
 def take_apart(
@@ -40,7 +25,7 @@ def take_apart(
 
     With `from_above`, pieces are lifted straight up, as out of an open-topped box: singly where they can be.
     """
-    return _judge([solution], positions, (stop or Event()).is_set, from_above)[0]
+    return judge([solution], positions, (stop or Event()).is_set, from_above)[0]
 
 
 def verdicts(
@@ -59,22 +44,25 @@ def verdicts(
     def stopped() -> bool:
         return closed.is_set() or (stop is not None and stop.is_set())
 
-    def judge(batch: list[Solution]) -> list[Verdict]:
+    def judge_and_time(batch: list[Solution]) -> list[Verdict]:
         nonlocal size
         started = time.perf_counter()
-        found = _judge(batch, positions, stopped)
+        found = judge(batch, positions, stopped)
         suits = len(batch) * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6)
-        size = max(1, min(int(suits), 2 * len(batch), _LARGEST_BATCH))
+        size = max(1, min(int(suits), 16 * len(batch), _LARGEST_BATCH))
         return found
 
-    # Compile here, where Ctrl-C can interrupt it.
-    _search([[]], [[]], 1, stopped)
+    warm_up()  # here, where Ctrl-C can interrupt the compiler
+    if threads == 1:
+        while not stopped() and (batch := _take(source, size)[0]):
+            yield from takewhile(lambda _: not stopped(), zip(batch, judge_and_time(batch), strict=True))
+        return
     with ThreadPoolExecutor(threads, "assembly") as pool:
         try:
             while not stopped():
                 batch, slow = _take(source, size)
                 if batch:
-                    pending.append((batch, pool.submit(judge, batch)))
+                    pending.append((batch, pool.submit(judge_and_time, batch)))
                 elif not pending:
                     return
                 while pending and not stopped():
@@ -100,68 +88,3 @@ def _take(source: Iterator[Solution], size: int) -> tuple[list[Solution], bool]:
         if len(batch) >= size or time.perf_counter() > deadline:
             break
     return batch, time.perf_counter() > deadline
-
-
-def _judge(solutions: Sequence[Solution], limit: int, stopped: StopCheck, lift: bool = False) -> list[Verdict]:
-    if not 1 <= limit <= MOST_POSITIONS:
-        raise PuzzleError(f"The position limit cannot be {limit:,}. Give from 1 to {MOST_POSITIONS:,}.")
-    for solution in solutions:
-        require_solid(solution.puzzle)
-        if (count := len(solution.placements)) > MOST_PIECES:
-            raise PuzzleError(f"A solution has {count:,} pieces, and at most {MOST_PIECES:,} can be taken apart.")
-    assemblies = [[placement.cells for placement in solution.placements] for solution in solutions]
-    marks = [group_marks(solution) for solution in solutions]
-    found = _search(assemblies, marks, min(limit, _FIRST_TRY), stopped, lift)
-    for index, solution in enumerate(solutions):
-        if found[index] is _GAVE_UP and not stopped():
-            if knot := _small_knot(assemblies[index], marks[index], min(limit, _FIRST_TRY), stopped):
-                found[index] = Verdict(Outcome.LOCKED, stuck=knot)
-            elif limit > _FIRST_TRY:
-                [found[index]] = _search([assemblies[index]], [marks[index]], limit, stopped, lift)
-        if any(marks[index]):
-            knots = [move.still for move in read_record(found[index]._record) if not move.moving]
-            names = [[solution.placements[piece].name for piece in knot] for knot in knots]
-            if not groups_excuse(names, solution.puzzle.by_name):
-                found[index] = Verdict(Outcome.LOCKED, stuck=tuple(sorted(sum(knots, ()))))
-        found[index] = replace(found[index], names=[placement.name for placement in solution.placements])
-    return found
-
-
-def _small_knot(shapes: Sequence[PieceCells], marks: Sequence[int], limit: int, stopped: StopCheck) -> tuple[int, ...]:
-    """Two or three pieces that are locked even alone. Loose pieces multiply positions, and this leaves them out."""
-    sizes = [size for size, most in ((2, 200), (3, 40)) if size < len(shapes) <= most]
-    subsets = [
-        subset
-        for size in sizes
-        for subset in combinations(range(len(shapes)), size)
-        if any(marks[piece] == UNGROUPED for piece in subset)
-    ]
-    assemblies = [[shapes[piece] for piece in subset] for subset in subsets]
-    their_marks = [[marks[piece] for piece in subset] for subset in subsets]
-    found = _search(assemblies, their_marks, limit, stopped) if subsets else []
-    return next((subset for subset, verdict in zip(subsets, found, strict=True) if verdict.stuck), ())
-
-
-def _search(
-    assemblies: Sequence[Sequence[PieceCells]],
-    marks: Sequence[Sequence[int]],
-    limit: int,
-    stopped: StopCheck,
-    lift: bool = False,
-) -> list[Verdict]:
-    work = workspace.prepare(assemblies, marks, limit)
-    work.registers[workspace.LIFT] = lift
-    while not stopped() and not advance(work, _BUDGET):
-        pass
-    found, start = [], 0
-    for shapes, (outcome, level, end, key) in zip(assemblies, work.results.tolist(), strict=True):
-        record = work.record[start:end].tolist()
-        if outcome == workspace.APART:
-            key = key if key >= 0 and level else None
-            found.append(Verdict(Outcome.BUILDABLE, level, key, (), (), lift, record, list(map(len, shapes))))
-        elif outcome == workspace.LOCKED:
-            found.append(Verdict(Outcome.LOCKED, stuck=tuple(sorted(record[4:]))))
-        else:
-            found.append(_GAVE_UP)
-        start = end
-    return found

@@ -2,14 +2,27 @@ import threading
 from itertools import count, islice, product
 
 import pytest
-from oracles.sliding import assembly, block, comes_apart, first_split, linked_rings, maze, replay, shell, tangle
+from oracles.sliding import (
+    assembly,
+    block,
+    comes_apart,
+    first_split,
+    free_run,
+    key_piece,
+    linked_rings,
+    maze,
+    replay,
+    shell,
+    tangle,
+)
 from stored import SAMPLES
 
-from polycube.disassembly import verdicts as module
+from polycube.disassembly import judging as module
 from polycube.disassembly.moves import MOST_PIECES, Outcome, VerdictCounts
 from polycube.disassembly.verdicts import take_apart, verdicts
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import TRANSFORMS, shift, transform
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import shift
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solutions
@@ -27,8 +40,10 @@ def assert_agrees_with_brute_force(solution, verdict):
     if comes_apart(shapes):
         assert_falls_apart(solution, verdict)
         assert verdict.level == first_split(shapes)[0] == len(verdict.stages[0])
+        assert verdict.key == key_piece(shapes)
     else:
         assert verdict.outcome is Outcome.LOCKED
+        assert len(verdict.stuck) > 1 and first_split([shapes[piece] for piece in verdict.stuck]) is None
 
 
 def rattling(cubes):
@@ -47,7 +62,10 @@ def test_a_cube_sealed_in_a_shell_is_one_solution_and_none_buildable():
 
 
 def test_linked_rings_are_locked_even_after_another_piece_leaves():
-    assert take_apart(assembly(*linked_rings(), {(9, 9, 9)})).outcome is Outcome.LOCKED
+    verdict = take_apart(assembly({(9, 9, 9)}, *linked_rings()))
+    assert (verdict.outcome, verdict.stuck) == (Outcome.LOCKED, (1, 2))
+    assert str(verdict) == "locked: B and C are stuck together"
+    assert verdict.fields() == {"buildable": False, "stuck": ["B", "C"]}
 
 
 def test_one_piece_or_none_needs_no_move():
@@ -70,7 +88,7 @@ def test_a_slide_of_many_cells_is_one_move():
     tube = shell(100, 3, 3) - {(98, 1, 2)}
     solution = assembly(tube, {(1, 1, 1)})
     verdict = take_apart(solution)
-    assert [(move.axis, move.distance, move.parts) for move in verdict.moves] == [(0, 97, False), (2, 1, True)]
+    assert [move[:3] for move in verdict.moves] == [((1, 0, 0), 97, False), ((0, 0, 1), 1, True)]
 
 
 def test_pieces_that_could_move_singly_may_move_as_one():
@@ -104,6 +122,7 @@ def test_every_solution_of_3x4x5_is_buildable():
 @pytest.mark.parametrize("seeds", [range(100), pytest.param(range(100, 2000), marks=pytest.mark.slow)])
 def test_tangles_agree_with_brute_force(seeds):
     judged = list(verdicts(map(tangle, seeds)))
+    assert any(verdict.interlocks for _, verdict in judged)
     assert {0, 1, 2} <= {verdict.level for _, verdict in judged}
     for solution, verdict in judged:
         assert_agrees_with_brute_force(solution, verdict)
@@ -118,8 +137,8 @@ def test_a_burr_agrees_with_brute_force():
 
 
 def test_turning_and_moving_changes_no_level():
-    for matrix in TRANSFORMS:
-        solution = assembly(*(shift(transform(shape, matrix), (-99_000, 99_000, 5)) for shape in maze(4)))
+    for matrix in CUBES.transforms:
+        solution = assembly(*(shift(CUBES.transform(shape, matrix), (-99_000, 99_000, 5)) for shape in maze(4)))
         verdict = take_apart(solution)
         assert verdict.level == 4
         assert_falls_apart(solution, verdict)
@@ -137,6 +156,28 @@ def test_sets_wider_than_a_word(size):
     verdict = take_apart(solution)
     assert verdict.level == 3
     assert replay(solution, verdict.moves) == {frozenset(range(size - 1)), frozenset([size - 1])}
+
+
+def test_from_above_all_leaves_the_box_straight_up():
+    outside = 0
+    for solution in islice(solutions(load_puzzle("3x4x5")), 100):
+        verdict = take_apart(solution, from_above=True)
+        assert_falls_apart(solution, verdict)
+        for move in verdict.moves:
+            if not any({*move.moving, *move.still} <= {*part} for part in verdict.built_outside):
+                assert move[:3] == ((0, 0, 1), 1, True)
+        for part in verdict.built_outside:  # no piece of it could have been lifted from the others
+            cells = [frozenset(solution.placements[piece].cells) for piece in part]
+            assert all(free_run(one, frozenset().union(*cells) - one, 2, 1) is not None for one in cells)
+        outside += bool(verdict.built_outside)
+    assert 0 < outside < 100
+
+
+def test_solutions_of_different_sizes_share_a_batch():
+    given = [assembly(*(one.cells for one in tangle(seed // 3).placements[: 4 - seed % 3])) for seed in range(150)]
+    expected = [(verdict, verdict.moves) for verdict in map(take_apart, given)]
+    together = [Solution(given[0].puzzle, solution.placements) for solution in given]
+    assert [(verdict, verdict.moves) for _, verdict in verdicts(together, 1)] == expected
 
 
 def test_many_loose_pieces():
@@ -163,7 +204,8 @@ def test_pausing_changes_nothing(monkeypatch):
 
 
 def test_a_small_knot_proves_a_lock_among_countless_positions():
-    assert take_apart(rattling(10), positions=1000).outcome is Outcome.LOCKED
+    verdict = take_apart(rattling(10), positions=1000)
+    assert (verdict.outcome, verdict.stuck) == (Outcome.LOCKED, (0, 1))
 
 
 def test_order_is_kept_at_any_thread_count():
@@ -183,10 +225,10 @@ def test_an_endless_stream_is_lazy_and_closes():
 def test_stopping_ends_a_long_search_with_no_false_verdict(monkeypatch):
     stop, calls = threading.Event(), count()
 
-    def advance(work, budget, real=module.advance):
+    def advance(*arguments, real=module.advance):
         if next(calls) == 3:
             stop.set()
-        return real(work, budget)
+        return real(*arguments)
 
     monkeypatch.setattr(module, "advance", advance)
     monkeypatch.setattr(module, "_BUDGET", 1)
@@ -195,7 +237,7 @@ def test_stopping_ends_a_long_search_with_no_false_verdict(monkeypatch):
 
 
 def test_bad_requests_are_refused():
-    with pytest.raises(PuzzleError, match="Sticks"):
+    with pytest.raises(PuzzleError, match="not possible with sticks"):
         take_apart(Solution(load_puzzle("digigrams"), ()))
     with pytest.raises(PuzzleError, match="position limit"):
         take_apart(tangle(0), positions=0)

@@ -101,6 +101,16 @@ def first_split(shapes):
     return None
 
 
+def key_piece(shapes):
+    """The one piece that can move against the rest, if no other set can."""
+    everything, movable = frozenset().union(*shapes), set()
+    for chosen in (chosen for size in range(1, len(shapes)) for chosen in combinations(range(len(shapes)), size)):
+        moving = frozenset().union(*(shapes[piece] for piece in chosen))
+        if any(not shifted(moving, axis, 1) & (everything - moving) for axis in range(3)):
+            movable.add(min(chosen, tuple(piece for piece in range(len(shapes)) if piece not in chosen), key=len))
+    return next(iter(movable))[0] if len(shapes) > 2 and [len(chosen) for chosen in movable] == [1] else None
+
+
 def comes_apart(shapes):
     if len(shapes) == 1:
         return True

@@ -21,7 +21,7 @@ class SlideAxis:
     track: tuple[Grain, Grain, Grain]  # times a grain: two numbers that name its lane, and its place along the lane
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sliding:
     axes: tuple[SlideAxis, ...]  # the last is upwards
     grains: Callable[[tuple[int, int, int]], list[Grain]]  # those of a cell
