@@ -3,38 +3,78 @@
 from collections import Counter
 from dataclasses import replace
 from enum import StrEnum
+from typing import NamedTuple
 
-from polycube.geometry.lattices.base import ROTATIONS, Lattice, Matrix, ends, in_plane, transform
+from polycube.geometry.lattices import CUBES, HEXAGONS, SPHERES, STICKS, TRIANGLES
+from polycube.geometry.lattices.base import Lattice, Matrix, in_plane
 from polycube.geometry.piece import Piece
-
-_MIRROR: Matrix = ((-1, 0, 0), (0, 1, 0), (0, 0, 1))
 
 
 class Family(StrEnum):
     POLYOMINOES = "polyominoes"
     POLYCUBES = "polycubes"
     POLYSTICKS = "polysticks"
+    POLYIAMONDS = "polyiamonds"
+    POLYHEXES = "polyhexes"
+    POLYSPHERES = "polyspheres"
 
     @property
     def lattice(self) -> Lattice:
-        return Lattice.STICKS if self is Family.POLYSTICKS else Lattice.CUBES
+        return _TRAITS[self].lattice
+
+    @property
+    def flat(self) -> bool:
+        return _TRAITS[self].flat
+
+    @property
+    def initial(self) -> str:
+        """The letter that starts the names of generated members."""
+        return _TRAITS[self].initial
+
+    @property
+    def max_order(self) -> int:
+        return _TRAITS[self].max_order
 
     @property
     def turns(self) -> tuple[Matrix, ...]:
         """The motions that keep a shape's handedness."""
-        return ROTATIONS if self is Family.POLYCUBES else in_plane(ROTATIONS)
+        return in_plane(self.lattice.rotations) if self.flat else self.lattice.rotations
+
+
+class _FamilyTraits(NamedTuple):
+    lattice: Lattice
+    flat: bool
+    initial: str
+    max_order: int
+
+
+_TRAITS = {
+    Family.POLYOMINOES: _FamilyTraits(CUBES, True, "P", 12),
+    Family.POLYCUBES: _FamilyTraits(CUBES, False, "C", 9),
+    Family.POLYSTICKS: _FamilyTraits(STICKS, True, "S", 9),
+    Family.POLYIAMONDS: _FamilyTraits(TRIANGLES, True, "T", 14),
+    Family.POLYHEXES: _FamilyTraits(HEXAGONS, True, "H", 10),
+    Family.POLYSPHERES: _FamilyTraits(SPHERES, False, "B", 6),
+}
 
 
 def mirror_image(piece: Piece) -> Piece:
-    return replace(piece, cells=tuple(transform(piece.cells, _MIRROR, piece.lattice)))
+    return replace(piece, cells=tuple(piece.lattice.transform(piece.cells, piece.lattice.mirror)))
 
 
-def is_chiral(piece: Piece, turns: tuple[Matrix, ...]) -> bool:
-    """Does no turn make the piece into its mirror image?"""
-    image = piece.turned(_MIRROR)
-    return all(piece.turned(matrix) != image for matrix in turns)
+def is_flat(piece: Piece) -> bool:
+    """Does the piece lie in one level layer, as it is drawn?"""
+    return piece.lattice.extent(piece.cells)[2] == 1
+
+
+def is_chiral(piece: Piece, turns: tuple[Matrix, ...] | None = None) -> bool:
+    """Does no turn make the piece into its mirror image? Unless told, a flat piece turns only in its plane."""
+    rotations = piece.lattice.rotations
+    turns = turns or (in_plane(rotations) if is_flat(piece) else rotations)
+    return piece.turned(piece.lattice.mirror) not in piece.orientations(turns)
 
 
 def welds(piece: Piece) -> int:
     """The points where three or four of a piece's sticks meet."""
-    return sum(count > 2 for count in Counter(point for stick in piece.cells for point in ends(stick)).values())
+    meeting = Counter(point for stick in piece.cells for point in piece.lattice.ends(stick))
+    return sum(count > 2 for count in meeting.values())

@@ -16,7 +16,7 @@ from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
 from polycube.geometry.crossing import cross_legally
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Piece, Placement
-from polycube.geometry.placements import Fits, fits_by_piece
+from polycube.geometry.placements import Fits, PieceFits, fits_by_piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
@@ -81,16 +81,7 @@ def translate(puzzle: Puzzle) -> Translation:
         check_in()
         if not most[index] or not found.fits:
             continue
-        claims = (
-            np.concatenate([_claims(puzzle, fits, item_at) for fits in found.fits])
-            if _claims_points(found.piece)
-            else None
-        )
-        width = len(found.piece.cells)
-        items = np.empty((len(found.rows), width + (0 if claims is None else claims.shape[1]) + 1), np.int32)
-        items[:, :width], items[:, -1] = cell_items.take(found.rows), len(sites) + index
-        if claims is not None:
-            items[:, width:-1] = claims
+        items = _items(puzzle, found, cell_items, item_at, len(sites) + index)
         if puzzle.placed:
             usable = (items != _BLOCKED).all(axis=1)
             items = items[usable]
@@ -98,8 +89,12 @@ def translate(puzzle: Puzzle) -> Translation:
             kept += [Fits(fits.pose, fits.rows[part]) for fits, part in parts if part.any()]
         else:
             kept += found.fits
-        sizes.append(np.full(len(items), width + 1) if claims is None else (items >= 0).sum(axis=1))
-        entries.append(items.ravel() if claims is None else items[items >= 0])
+        if _claims_points(found.piece):
+            sizes.append((items != _IGNORED).sum(axis=1))
+            entries.append(items[items != _IGNORED])
+        else:
+            sizes.append(np.full(len(items), items.shape[1]))
+            entries.append(items.ravel())
     problem = ExactCover(
         offsets(np.concatenate(sizes)),
         np.concatenate(entries),
@@ -126,6 +121,14 @@ def _sites(puzzle: Puzzle) -> tuple[dict[Cell, Cell | None], dict[Cell, int]]:
         if _claims_points(puzzle.by_name[name]):
             item_at |= {(2 * x, 2 * y, 0): _BLOCKED for x, y in lattice.straight_points(cells)}
     return cell_at, item_at
+
+
+def _items(puzzle: Puzzle, found: PieceFits, cell_items: np.ndarray, item_at: dict[Cell, int], own: int) -> np.ndarray:
+    """A row for each place of a piece: its cells, any points that it claims, and the piece's `own` item."""
+    columns = [cell_items.take(found.rows), np.full((len(found.rows), 1), own, np.int32)]
+    if _claims_points(found.piece):
+        columns.insert(1, np.concatenate([_claims(puzzle, fits, item_at) for fits in found.fits]))
+    return np.concatenate(columns, axis=1)
 
 
 def _claims_points(piece: Piece) -> bool:

@@ -56,6 +56,7 @@ class Lattice(str, metaclass=_Transition):
     layered: ClassVar[bool] = True  # is a cell's last coordinate its height?
     can_cross: ClassVar[bool] = False  # can two pieces cross without sharing a cell?
     staggered: ClassVar[bool] = False  # are the cells of a picture's row two columns apart, with rows between them?
+    takes_squares: ClassVar[bool] = False  # can a flat piece of squares be used here, through `from_squares`?
     kinds: ClassVar[tuple[str, ...]] = ("any",)  # the classes of cells that no shift turns into one another
     transforms: ClassVar[tuple[Matrix, ...]]  # rotations and reflections, the identity first
     spin: ClassVar[Matrix]  # the least anticlockwise turn about z

@@ -47,8 +47,5 @@ class Cubes(Prisms):
             CellSide((x - 1, y, z), d, a),
         ]
 
-    def from_squares(self, cells: Sequence[Cell]) -> list[Cell]:
-        return list(cells)
-
 
 CUBES = Cubes("cubes")

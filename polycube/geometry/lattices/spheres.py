@@ -32,6 +32,7 @@ class Spheres(Lattice):
     unit = "ball"
     cell_shape = "ball"
     staggered = True
+    takes_squares = True
     always_lands = False
     spin = QUARTER_TURN
     mirror = ((0, -1, 0), (-1, 0, 0), (0, 0, 1))
