@@ -1,74 +1,76 @@
-"""Fragments of SVG that know their size, and ways to set them together."""
+"""Figures as SVG."""
 
-from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
 
-INK, FAINT = "#1d2638", "#5b667c"
-_BORDER = 18
+from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable
 
-
-class Figure(NamedTuple):
-    width: float
-    height: float
-    body: str
-
-    def at(self, x: float, y: float) -> str:
-        return f'<g transform="translate({short(x)} {short(y)})">{self.body}</g>'
+BORDER = 18
+_STYLE = (
+    'font-family="DejaVu Sans, Verdana, sans-serif" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round"'
+)
 
 
-def short(number: float) -> str:
-    return f"{round(number, 2):.10g}"
-
-
-def plain(words: str) -> str:
-    """Users' text, escaped, and without the characters that XML cannot hold."""
-    return escape("".join(letter if letter.isprintable() else " " for letter in words))
-
-
-def text(x: float, y: float, words: str, size: float, colour: str, bold: bool = True) -> str:
-    """Centred on a point."""
-    place = f'x="{short(x)}" y="{short(y + size * 0.36)}" font-size="{short(size)}"'
-    return f'<text {place} fill="{colour}"' + ' font-weight="bold"' * bold + f">{plain(words)}</text>"
-
-
-def words(line: str, size: float = 13, colour: str = FAINT, bold: bool = False) -> Figure:
-    width = len(line) * size * (0.68 if bold else 0.6)
-    return Figure(width, size * 1.5, text(width / 2, size * 0.75, line, size, colour, bold))
-
-
-def column(figures: Sequence[Figure], gap: float = 6) -> Figure:
-    """Each centred beneath the last."""
-    width, y, body = max(figure.width for figure in figures), 0.0, []
-    for figure in figures:
-        body.append(figure.at((width - figure.width) / 2, y))
-        y += figure.height + gap
-    return Figure(width, y - gap, "\n".join(body))
-
-
-def flow(figures: Sequence[Figure], width: float = 900, gap: float = 24) -> Figure:
-    """In rows that share a bottom line, and wrap at `width`."""
-    rows: list[list[Figure]] = [[]]
-    for figure in figures:
-        if rows[-1] and sum(other.width + gap for other in rows[-1]) + figure.width > width:
-            rows.append([])
-        rows[-1].append(figure)
-    return column([_row(row, gap) for row in rows], gap)
+def plain(text: str) -> str:
+    """Users' text as it must be written in SVG or HTML."""
+    return escape(printable(text))
 
 
 def document(figure: Figure, title: str) -> str:
-    width, height = short(figure.width + 2 * _BORDER), short(figure.height + 2 * _BORDER)
+    return _svg(figure, title, BORDER, None)
+
+
+class SharedShapes:
+    """For many diagrams in one HTML page: a piece in a place is defined once, and each use says which piece it is."""
+
+    def __init__(self) -> None:
+        self._names: dict[Figure, str] = {}
+
+    def document(self, figure: Figure, title: str) -> str:
+        return _svg(figure, title, BORDER / 2, self._names)
+
+    def definitions(self, identifier: str) -> str:
+        """The element that the documents refer to. Call it after they are all made."""
+        groups = (f'<g id="{name}">{"".join(map(_element, one.marks))}</g>\n' for one, name in self._names.items())
+        return f'<svg id="{identifier}" aria-hidden="true"><defs>\n{"".join(groups)}</defs></svg>'
+
+
+def _svg(figure: Figure, title: str, border: float, names: dict[Figure, str] | None) -> str:
+    width, height = _short(figure.width + 2 * border), _short(figure.height + 2 * border)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'font-family="DejaVu Sans, Verdana, sans-serif" text-anchor="middle" stroke-linejoin="round" '
-        f'stroke-linecap="round" role="img">\n<title>{plain(title)}</title>\n'
-        f'<rect width="{width}" height="{height}" rx="10" fill="#ffffff"/>\n{figure.at(_BORDER, _BORDER)}\n</svg>\n'
+        f'{_STYLE} role="img">\n<title>{plain(title)}</title>\n'
+        f'<rect width="{width}" height="{height}" rx="10" fill="#ffffff"/>\n'
+        f"{_element(figure.at(border, border), names)}\n</svg>\n"
     )
 
 
-def _row(figures: Sequence[Figure], gap: float) -> Figure:
-    height, x, body = max(figure.height for figure in figures), 0.0, []
-    for figure in figures:
-        body.append(figure.at(x, height - figure.height))
-        x += figure.width + gap
-    return Figure(x - gap, height, "\n".join(body))
+def _element(mark: Mark, names: dict[Figure, str] | None = None) -> str:
+    match mark:
+        case Inset(x, y, figure, scale):
+            if names is not None and figure.piece is not None:
+                name = names.setdefault(figure, f"p{len(names)}")
+                body = f'<use href="#{name}" data-piece="{figure.piece}"/>'
+            else:
+                body = "".join(_element(inner, names) for inner in figure.marks)
+            moves = f"translate({_short(x)} {_short(y)})" * bool(x or y) + f"scale({scale:.4g})" * (scale != 1)
+            return f'<g transform="{moves}">{body}</g>\n' if moves else body
+        case Lines(runs=runs, fill=fill):
+            path = (
+                "M" + " ".join(_short(value) for point in run for value in point) + "z" * bool(fill) for run in runs
+            )
+            return f'<path d="{"".join(path)}" {_paint(mark)}/>'
+        case Disc(x, y, radius):
+            return f'<circle cx="{_short(x)}" cy="{_short(y)}" r="{_short(radius)}" {_paint(mark)}/>'
+        case TextLine(x, _, text, size, colour, bold, centred):
+            place = f'x="{_short(x)}" y="{_short(mark.baseline)}" font-size="{_short(size)}"'
+            style = ' font-weight="bold"' * bold + ' text-anchor="start"' * (not centred)
+            return f'<text {place} fill="{colour}"{style}>{plain(text)}</text>'
+
+
+def _paint(mark: Lines | Disc) -> str:
+    dashes = ' stroke-dasharray="{} {}"'.format(*DASHES) * mark.dashed
+    return f'fill="{mark.fill or "none"}" stroke="{mark.stroke}" stroke-width="{_short(mark.width)}"{dashes}'
+
+
+def _short(number: float) -> str:
+    return f"{round(number, 1):.10g}"

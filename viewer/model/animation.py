@@ -5,7 +5,6 @@ moves, and those of its parts, stay clear of what it left, so no piece ever pass
 """
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from threading import Event
@@ -14,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from polycube.disassembly.moves import DEFAULT_POSITIONS, NO_TURNS, Outcome, Separation, Slide
-from polycube.errors import PuzzleError
+from polycube.errors import PuzzleError, option
 from polycube.geometry.solution import Solution
-from polycube.viewer.model.fonts import shortened
+from polycube.viewer.model.instructions import instruction, listed
 from polycube.viewer.model.parts import ShownPiece, parts_of
 from polycube.viewer.model.view_state import adding_order
 
+MOST_STEPS = 1000
 _CLEARANCE = 1  # cells between a part and the rest before it slides in
 _FADE = 0.25  # the share of a step in which new pieces appear
-_WAYS = (("left", "right"), ("forward", "back"), ("down", "up"))  # seen from the front, where y is least
 
 
 class Step(NamedTuple):
@@ -35,6 +34,17 @@ class Step(NamedTuple):
     offsets: np.ndarray  # of each piece from its place in the solution, when the step is done
     text: str
 
+    @property
+    def sentence(self) -> str:
+        return self.text[0].upper() + self.text[1:]
+
+    @property
+    def starts(self) -> np.ndarray:
+        """The offsets when the step begins."""
+        offsets = self.offsets.copy()
+        offsets[list(self.moving)] -= self.travel
+        return offsets
+
 
 @dataclass(frozen=True)
 class Animation:
@@ -46,6 +56,11 @@ class Animation:
     @property
     def steps(self) -> int:
         return len(self.script)
+
+    @property
+    def order(self) -> list[int]:
+        """The pieces' indices, in the order in which they appear."""
+        return [index for step in self.script for index in step.new]
 
     def parts(self, time: float) -> list[ShownPiece]:
         """The pieces that are in view."""
@@ -85,64 +100,92 @@ class Animation:
         return _box(np.concatenate(corners))
 
 
-def plan(solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS) -> Animation:
+def plan(
+    solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS, from_above: bool = False
+) -> Animation:
     """The steps that build a solution, or an error that says why there are none."""
     from polycube.disassembly.verdicts import take_apart
 
-    verdict = take_apart(solution, stop, positions=positions)
+    verdict = take_apart(solution, stop, positions=positions, from_above=from_above)
     which = "This solution" if solution.number is None else f"Solution {solution.number}"
     if verdict.outcome is Outcome.LOCKED:
-        raise PuzzleError(f"{which} is locked, so it cannot be built. {NO_TURNS} --buildable picks those that can.")
+        remedy = f"{option('buildable', True)} picks those that can."
+        raise PuzzleError(f"{which} is locked, so it cannot be built. {NO_TURNS} {remedy}")
     if verdict.outcome is Outcome.GAVE_UP:
         raise PuzzleError(
-            f"{which} is undecided: the search gave up at {positions:,} positions. Raise --position-limit."
+            f"{which} is undecided: the search gave up at {positions:,} positions. Raise {option('position_limit')}."
         )
     if not solution.placements:
         raise PuzzleError(f"{which} uses no piece, so there is nothing to put together. Try another solution.")
     pieces = parts_of(solution)
-    return Animation(pieces, _script(pieces, verdict.stages))
+    return Animation(pieces, _script(pieces, verdict.stages, verdict.built_outside if from_above else ()))
 
 
-def building_order(solution: Solution, stop: Event | None = None, *, positions: int = DEFAULT_POSITIONS) -> list[int]:
-    """The placements' indices in the order in which real pieces go in, or from the bottom up if there is none."""
-    try:
-        return [index for step in plan(solution, stop, positions=positions).script for index in step.new]
-    except PuzzleError:
-        return adding_order(parts_of(solution))
+def drawable_plan(solution: Solution, *, positions: int = DEFAULT_POSITIONS, from_above: bool = False) -> Animation:
+    """The same, but refused if there are too many steps to put in a file."""
+    animation = plan(solution, positions=positions, from_above=from_above)
+    if animation.steps > MOST_STEPS:
+        raise PuzzleError(
+            f"It takes {animation.steps:,} steps, and at most {MOST_STEPS:,} are drawn. Watch them in `cube view`."
+        )
+    return animation
 
 
-def _script(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> list[Step]:
+def unchecked_plan(solution: Solution) -> Animation:
+    """Where sliding has no answer: the pieces appear in their places, from the bottom up."""
+    pieces = parts_of(solution)
+    order, names, in_place = adding_order(pieces), [piece.name for piece in pieces], np.zeros((len(pieces), 3))
+    steps = [
+        Step((index,), (), np.zeros(3), tuple(order[: at + 1]), in_place, f"add {listed(names, [index])}")
+        for at, index in enumerate(order)
+    ]
+    return Animation(pieces, steps)
+
+
+def _script(
+    pieces: Sequence[ShownPiece], stages: Sequence[Separation], built_outside: Sequence[Sequence[int]]
+) -> list[Step]:
     """Take the solution apart, noting each position, and read the notes backwards."""
     distances = _parting_distances(pieces, stages)
     offsets, shown = np.zeros((len(pieces), 3)), tuple(range(len(pieces)))
-    steps = []
+    names, steps = [piece.name for piece in pieces], []
     for stage in stages:
+        outside = next((part for part in built_outside if _all(stage[-1]).issubset(part)), ())
+        where = "outside the box, " * bool(outside)
         for move in stage:
-            distance = distances[_all(move)] if move.parts else move.distance
+            travel = _along(move, distances[_all(move)] if move.parts else move.distance)
             # A part that is split no further is out of sight until this step.
             new = move.moving if move.parts and frozenset(move.moving) not in distances else ()
-            text = _instruction(pieces, move, bool(new))
-            steps.append(Step(new, move.moving, _along(move.axis, -distance), shown, offsets.copy(), text))
-            offsets[list(move.moving)] += _along(move.axis, distance)
+            text = where + instruction(names, move, bool(new) or move.moving in built_outside)
+            if move is stage[0] and len(outside) == len(shown):  # the lowest part: no later step brings it in
+                text += ", and lower them in"
+            steps.append(Step(new, move.moving, -travel, shown, offsets.copy(), text))
+            offsets[list(move.moving)] += travel
             shown = tuple(index for index in shown if index not in new)
         if frozenset(base := stage[-1].still) not in distances:
-            text = (
-                f"{'start with' if len(base) == len(shown) else 'separately, start a part with'} {_names(pieces, base)}"
-            )
-            steps.append(Step(base, (), np.zeros(3), shown, offsets.copy(), text))
+            verb = "start with"
+            if len(base) < len(shown):
+                verb = (
+                    "start a part with"
+                    if outside
+                    else "in the box, start with"
+                    if built_outside
+                    else "separately, start a part with"
+                )
+            steps.append(Step(base, (), np.zeros(3), shown, offsets.copy(), f"{where}{verb} {listed(names, base)}"))
             shown = tuple(index for index in shown if index not in base)
-    return steps[::-1] or [Step(shown, (), np.zeros(3), shown, offsets, f"start with {_names(pieces, shown)}")]
+    return steps[::-1] or [Step(shown, (), np.zeros(3), shown, offsets, f"start with {listed(names, shown)}")]
 
 
 def _parting_distances(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> dict[frozenset[int], float]:
-    """For each set that is split, how far the part that leaves must go, with the sign of its direction."""
+    """For each set that is split, how many steps the part that leaves must go, with the sign of its direction."""
     boxes = np.array([piece.bounds for piece in pieces])
     starts, swept = [], []
     for stage in stages:  # no stage moves pieces of a set between that set's parting and its own stage
         members = list(_all(stage[-1]))
         passed = [_box(boxes[members])]
         for move in stage[:-1]:
-            boxes[list(move.moving)] += _along(move.axis, move.distance)
+            boxes[list(move.moving)] += _along(move, move.distance)
             passed.append(_box(boxes[members]))
         starts.append((_box(boxes[list(stage[-1].moving)]), _box(boxes[list(stage[-1].still)])))
         swept.append(passed)
@@ -150,39 +193,21 @@ def _parting_distances(pieces: Sequence[ShownPiece], stages: Sequence[Separation
     rooms: dict[frozenset[int], np.ndarray] = {}  # the box in which a set comes wholly apart
     for stage, (leaving, staying), passed in reversed(list(zip(stages, starts, swept, strict=True))):
         move = stage[-1]
-        room = rooms.get(frozenset(move.moving), leaving)
-        near, far = (0, 1) if move.distance > 0 else (1, 0)
-        gap = move.distance * (room[near, move.axis] - staying[far, move.axis])
-        distance = distances[_all(move)] = move.distance * max(_CLEARANCE - gap, 1)
-        away = room + _along(move.axis, distance)
+        room, length = rooms.get(frozenset(move.moving), leaving), math.hypot(*move.direction)
+        way = _along(move, move.distance) / length
+        gap = (room * way).min(axis=0).sum() - (staying * way).max(axis=0).sum()
+        distance = distances[_all(move)] = move.distance * max(_CLEARANCE - gap, 1) / length
+        away = room + _along(move, distance)
         rooms[_all(move)] = _box(np.array([*passed, away, rooms.get(frozenset(move.still), staying)]))
     return distances
-
-
-def _instruction(pieces: Sequence[ShownPiece], move: Slide, new: bool) -> str:
-    names, way = _names(pieces, move.moving), _WAYS[move.axis][move.distance < 0]
-    if not move.parts:
-        if len(move.moving) > max(3, len(move.still)):
-            names = f"all but {_names(pieces, move.still)}"
-        return f"slide {names} {way} by {abs(move.distance)}"
-    side = ("the left", "the right", "the front", "behind", "below", "above")[2 * move.axis + (move.distance > 0)]
-    return f"add {names if new else 'that part'} from {side}"
-
-
-def _names(pieces: Sequence[ShownPiece], indices: Sequence[int]) -> str:
-    copies = Counter(shortened(pieces[index].name, 24) for index in indices)
-    *others, last = names = [name if count == 1 else f"{name} (×{count})" for name, count in sorted(copies.items())]
-    if len(names) > 6:
-        return f"{', '.join(names[:5])} and {len(names) - 5} more"
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _all(move: Slide) -> frozenset[int]:
     return frozenset(move.moving + move.still)
 
 
-def _along(axis: int, distance: float) -> np.ndarray:
-    return np.eye(3)[axis] * distance
+def _along(move: Slide, distance: float) -> np.ndarray:
+    return np.multiply(move.direction, float(distance))
 
 
 def _box(boxes: np.ndarray) -> np.ndarray:

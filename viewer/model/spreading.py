@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from polycube.viewer.model.parts import ShownPiece, bounds_of, cell_reach, exploded
+from polycube.viewer.model.cell_models import cell_reach
+from polycube.viewer.model.parts import ShownPiece, bounds_of, exploded
 
-_AMOUNTS = np.arange(1.0, 2.5, 0.1)
+_MOST_AMOUNT = 2.5
 _AIR = 0.02  # the least distance between pieces, in cubes
 
 
-def spread(parts: Sequence[ShownPiece]) -> list[ShownPiece]:
-    """Exploded just far enough or, if pieces are wound through each other, set side by side."""
-    for amount in _AMOUNTS:
+def spread(parts: Sequence[ShownPiece], least: float = 1.0) -> list[ShownPiece]:
+    """Exploded just far enough, by `least` or more; or, if pieces are wound through each other, set side by side."""
+    for amount in np.arange(least, _MOST_AMOUNT, 0.1):
         if not collide(moved := exploded(parts, float(amount))):
             return moved
     pitch = max(np.ptp(part.bounds, axis=0)[:2].max() for part in parts) + 1

@@ -11,7 +11,7 @@ from polycube.formats.burrtools.reader import saved_assemblies
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
-from polycube.viewer.model.animation import building_order, plan
+from polycube.viewer.model.animation import plan, unchecked_plan
 
 KNOT = SAMPLES / "knot.xmpuzzle"
 
@@ -92,12 +92,12 @@ def test_it_says_why_there_are_no_steps():
 def test_the_building_order_is_one_that_real_pieces_can_follow():
     for solution in solve(load_puzzle("3x4x5"), limit=50, show=50).solutions:
         built = frozenset()
-        for index in building_order(solution):
+        for index in plan(solution).order:
             cells = frozenset(solution.placements[index].cells)
             assert any(free_run(cells, built, axis, sign) is None for axis in range(3) for sign in (1, -1))
             built |= cells
         assert len(built) == 60
 
 
-def test_a_locked_solution_still_has_a_building_order():
-    assert sorted(building_order(assembly(*linked_rings()))) == [0, 1]
+def test_a_locked_solution_can_still_be_shown_piece_by_piece():
+    assert sorted(unchecked_plan(assembly(*linked_rings())).order) == [0, 1]

@@ -8,18 +8,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.errors import PuzzleError
 from polycube.formats.text.palette import tint
 from polycube.geometry.solution import Solution
 from polycube.viewer.export.pictures import sheets as pictures
-from polycube.viewer.model.animation import Animation, Step, plan
+from polycube.viewer.export.settings import ExportSettings, named
+from polycube.viewer.model.animation import Animation, Step, drawable_plan
 from polycube.viewer.model.canvas import ACCENT, FAINT, INK, wrapped
-from polycube.viewer.model.fonts import font, shortened
+from polycube.viewer.model.captions import full_title
+from polycube.viewer.model.fonts import font
 from polycube.viewer.model.parts import ShownPiece, bounds_of
 from polycube.viewer.render.stage import GROUND, Stage
 
-MOST_STEPS = 1000
+_GIF_SIZE, _TILE_SIZE = (640, 480), (420, 380)
 _USUAL_FRAMES, _MOST_FRAMES_PER_STEP = 360, 10
 _MOST_GIF_PIXELS = 250_000_000  # of all frames, which are held in memory
 _STEP_MS, _REST_MS, _END_MS = 600, 200, 2500
@@ -30,16 +31,15 @@ _X_RAY = 0.5
 _PALENESS = 0.6  # of the pieces that a step does not move
 
 
-def write_gif(
-    solution: Solution, path: Path, size: tuple[int, int] | None = None, *, positions: int = DEFAULT_POSITIONS
-) -> None:
-    animation, size = _planned(solution, positions), size or (640, 480)
+def write_gif(solution: Solution, settings: ExportSettings, path: Path) -> None:
+    animation = drawable_plan(solution, positions=settings.positions, from_above=settings.from_above)
+    size = settings.pixels or _GIF_SIZE
     room = _MOST_GIF_PIXELS // (size[0] * size[1] * animation.steps)
     frames = min(max(_USUAL_FRAMES // animation.steps, 3), _MOST_FRAMES_PER_STEP, room)
     if frames < 2:
         raise PuzzleError(
             f"A GIF of {animation.steps:,} steps at {size[0]}x{size[1]} would be too large. "
-            "Give a smaller --size, or export a .png step sheet."
+            f"Give a smaller {named('pixels')}, or export a .png step sheet."
         )
     times = [step + frame / frames for step in range(animation.steps) for frame in range(1, frames + 1)]
     shown_for = [_STEP_MS // frames + _REST_MS * (time % 1 == 0) for time in times[:-1]] + [_END_MS]
@@ -57,11 +57,10 @@ def write_gif(
         pictures.write_gif(frames_in_turn(), path, shown_for)
 
 
-def write_steps(
-    solution: Solution, path: Path, size: tuple[int, int] | None = None, *, positions: int = DEFAULT_POSITIONS
-) -> None:
-    """A picture of that size for each step, before its slide, and one of the finished puzzle."""
-    animation, size = _planned(solution, positions), size or (420, 380)
+def write_steps(solution: Solution, settings: ExportSettings, path: Path) -> None:
+    """A picture for each step, before its slide, and one of the finished puzzle."""
+    animation = drawable_plan(solution, positions=settings.positions, from_above=settings.from_above)
+    size = settings.pixels or _TILE_SIZE
     scale = min(1.0, math.sqrt(_MOST_SHEET_PIXELS / (size[0] * size[1] * (animation.steps + 1))))
     size = (int(size[0] * scale), int(size[1] * scale))
     tiles = []
@@ -73,19 +72,9 @@ def write_steps(
         stage.show(animation.pieces)
         _frame(stage, animation.pieces, animation.pieces)
         tiles.append(stage.picture())
-    captions = [step.text[0].upper() + step.text[1:] for step in animation.script] + ["Done"]
+    captions = [step.sentence for step in animation.script] + ["Done"]
     sheet = pictures.contact_sheet(tiles, captions, min(pictures.sheet_columns(len(tiles), size[0] / size[1]), 8))
-    title = shortened(solution.puzzle.name, 60) + ("" if solution.number is None else f", solution {solution.number}")
-    _headed(sheet, title, _KEY).save(path)
-
-
-def _planned(solution: Solution, positions: int) -> Animation:
-    animation = plan(solution, positions=positions)
-    if animation.steps > MOST_STEPS:
-        raise PuzzleError(
-            f"It takes {animation.steps:,} steps, and at most {MOST_STEPS:,} are drawn. Watch them in `cube view`."
-        )
-    return animation
+    _headed(sheet, full_title(solution), _KEY).save(path)
 
 
 def _sweep(animation: Animation, step: Step) -> list[ShownPiece]:

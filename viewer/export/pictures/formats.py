@@ -1,9 +1,12 @@
 """The rows that pictures add to the table of formats."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from polycube.errors import PuzzleError
 from polycube.files import replacing, write_text
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.spare import spare_pieces
 from polycube.tasks.selection import Selection
 from polycube.viewer.export.file_format import SEEN_LAYOUTS, ExportRequest, FileFormat
 from polycube.viewer.export.settings import MOST_SOLUTIONS, ExportSettings, named
@@ -49,7 +52,7 @@ def _write_assembly(request: ExportRequest) -> list[Path]:
     (solution,), settings = request.solutions(), request.settings
     write = assembly.write_gif if request.path.suffix.lower() == ".gif" else assembly.write_steps
     with replacing(request.path) as draft:
-        write(solution, draft, positions=settings.positions, **({"size": settings.pixels} if settings.pixels else {}))
+        write(solution, settings, draft)
     return [request.path]
 
 
@@ -60,13 +63,40 @@ def _write_svg(request: ExportRequest) -> list[Path]:
     return [request.path]
 
 
-_LOOKS = ("pixels", "lettered")
+def unsolved_puzzle(request: ExportRequest) -> Puzzle:
+    """The puzzle to draw. A finished picture has every piece placed, and those are taken off."""
+    if request.names_solutions:
+        raise PuzzleError(f"{named('unsolved')} shows no solution. Leave out either it, or the choice of solutions.")
+    return request.puzzle if spare_pieces(request.puzzle) else replace(request.puzzle, placed=())
+
+
+def _write_unsolved_svg(request: ExportRequest) -> list[Path]:
+    from polycube.viewer.diagrams.diagrams import puzzle_svg
+
+    write_text(request.path, puzzle_svg(unsolved_puzzle(request), request.settings.lettered))
+    return [request.path]
+
+
+def _write_unsolved_png(request: ExportRequest) -> list[Path]:
+    from polycube.viewer.diagrams.diagrams import puzzle_figure
+    from polycube.viewer.diagrams.patches import Look
+    from polycube.viewer.export.pictures.flat import write_flat_png
+
+    drawing = puzzle_figure(unsolved_puzzle(request), Look(request.settings.lettered))
+    with replacing(request.path) as draft:
+        write_flat_png(drawing, draft, request.settings.pixels)
+    return [request.path]
+
+
+_LOOKS, _STEPS = ("pixels", "lettered"), ("pixels", "from_above")
 FORMATS = (
     FileFormat(
         ".png", _write_png, layouts=SEEN_LAYOUTS, settings=_LOOKS, most_solutions=MOST_SOLUTIONS, check=_check_rendered
     ),
     FileFormat(".gif", _write_turntable, layouts=SEEN_LAYOUTS, settings=_LOOKS, check=_check_rendered),
-    FileFormat(".png", _write_assembly, switch="assembly", settings=("pixels",), check=_check_rendered),
-    FileFormat(".gif", _write_assembly, switch="assembly", settings=("pixels",), check=_check_rendered),
+    FileFormat(".png", _write_assembly, switch="assembly", settings=_STEPS, check=_check_rendered),
+    FileFormat(".gif", _write_assembly, switch="assembly", settings=_STEPS, check=_check_rendered),
     FileFormat(".svg", _write_svg, settings=("lettered",), most_solutions=MOST_SOLUTIONS),
+    FileFormat(".svg", _write_unsolved_svg, switch="unsolved", settings=("lettered",)),
+    FileFormat(".png", _write_unsolved_png, switch="unsolved", settings=_LOOKS),
 )

@@ -5,6 +5,7 @@ from PIL import Image, ImageSequence
 
 from polycube.errors import PuzzleError
 from polycube.viewer.export.pictures.assembly import write_gif, write_steps
+from polycube.viewer.export.settings import ExportSettings
 from polycube.viewer.render.opengl_probe import require_opengl
 
 
@@ -27,7 +28,7 @@ def stack():
 
 
 def test_the_gif_lowers_the_second_piece_onto_the_first(tmp_path):
-    write_gif(stack(), tmp_path / "steps.gif", (160, 140))
+    write_gif(stack(), ExportSettings(pixels=(160, 140)), tmp_path / "steps.gif")
     with Image.open(tmp_path / "steps.gif") as gif:
         assert gif.size == (160, 140)
         frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
@@ -39,7 +40,7 @@ def test_the_gif_lowers_the_second_piece_onto_the_first(tmp_path):
 
 
 def test_the_sheet_has_a_picture_for_each_step_and_one_of_the_whole(tmp_path):
-    write_steps(stack(), tmp_path / "steps.png", (150, 300))
+    write_steps(stack(), ExportSettings(pixels=(150, 300)), tmp_path / "steps.png")
     with Image.open(tmp_path / "steps.png") as sheet:
         assert sheet.width // 160 == 3
         tiles = [sheet.crop((160 * index, sheet.height - 270, 160 * index + 160, sheet.height)) for index in range(3)]
@@ -49,7 +50,7 @@ def test_the_sheet_has_a_picture_for_each_step_and_one_of_the_whole(tmp_path):
 
 def test_what_cannot_be_drawn_is_refused(tmp_path):
     with pytest.raises(PuzzleError, match="locked"):
-        write_steps(assembly(*linked_rings()), tmp_path / "steps.png")
-    with pytest.raises(PuzzleError, match="smaller --size"):
-        write_gif(assembly(*maze(30)), tmp_path / "steps.gif", (4000, 4000))
+        write_steps(assembly(*linked_rings()), ExportSettings(), tmp_path / "steps.png")
+    with pytest.raises(PuzzleError, match="smaller pixels"):
+        write_gif(assembly(*maze(30)), ExportSettings(pixels=(4000, 4000)), tmp_path / "steps.gif")
     assert not list(tmp_path.iterdir())

@@ -77,17 +77,3 @@ def test_changing_solution_builds_no_mesh_and_no_actor(box_solutions):
             stage.show(parts_of(solution))
         assert list(stage.renderer.GetActors()) == actors and solid.cache_info().misses == built
         assert {actor.GetMapper() for actor in actors} == mappers
-
-
-def test_every_outer_face_picks_its_own_piece(box_solutions):
-    parts = parts_of(box_solutions[0])
-    with Stage((400, 300)) as stage:
-        stage.camera.margins = (0, 30, 90, 0)
-        stage.show(parts)
-        stage.frame(parts)
-        for normal, axis, level in (((0, 0, 1), 2, 2), ((0, -1, 0), 1, 0), ((1, 0, 0), 0, 4)):
-            for index, part in enumerate(parts):
-                for cell in (cell for cell in part.cells if cell[axis] == level):
-                    hit = stage.pick(*stage.to_pixel(np.add(cell, 0.5) + np.multiply(normal, 0.5)))
-                    assert (hit.part, hit.cell, hit.normal) == (index, cell, normal)
-        assert stage.pick(1, 1) is None

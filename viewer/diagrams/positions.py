@@ -1,0 +1,112 @@
+"""Figures of a board with pieces on it, and of a piece by itself."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from polycube.formats.text.palette import piece_colours
+from polycube.geometry.board import Board
+from polycube.geometry.lattices.base import Cell, Lattice
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.viewer.diagrams.figure import INK, Figure, column, words
+from polycube.viewer.diagrams.layers import LayerFrame, inradius, layer
+from polycube.viewer.diagrams.patches import Look, Patch, empty_patches, piece_patches
+from polycube.viewer.diagrams.sketch import sketch
+from polycube.viewer.model.fonts import shortened
+
+LEGEND = "Each layer is seen from above.  ▲ the piece goes on in the layer above,  ▼ in the layer below."
+UNIT = 40  # the size at which cells are drawn, to be scaled afterwards
+_MOST_PIECES = 200
+
+
+def unit_of(lattice: Lattice) -> float:
+    """The length of one unit of real space, which is longer for cells that have little room for a letter."""
+    return UNIT * min(0.5 / inradius(lattice), 1.6)
+
+
+def board_views(solution: Solution, look: Look, sketched: bool = True) -> list[Figure]:
+    """A flat board as it is; a solid one as a sketch, and then layer by layer. The solution may be unfinished."""
+    board, pieces, empty = solution.puzzle.board, piece_patches(solution, look), empty_patches(solution, look)
+    views = layer_views(board, [*empty, *pieces])
+    if board.normal is not None or not sketched:
+        return views
+    shown = pieces if pieces and all(patch.dashed for patch in empty) else [*empty, *pieces]
+    return [sketch([patch._replace(label="") for patch in shown], board.lattice, unit_of(board.lattice) * 0.85), *views]
+
+
+def layer_views(board: Board, patches: Sequence[Patch]) -> list[Figure]:
+    """One figure for each layer, from the bottom up, with its number if there are several."""
+    frame, levels = _frame_of((*board.cells, *board.labels), board.lattice, board.normal)
+    if board.normal is not None:
+        return [layer([_laid_down(patch, board.normal) for patch in patches], frame, levels[0])]
+    names, views = {levels[0]: ", bottom", levels[-1]: ", top"}, []
+    for level in levels:
+        caption = words(f"Layer {level - levels[0] + 1}{names.get(level, '')}", 16).within(frame.width + UNIT, UNIT)
+        views.append(column([layer(patches, frame, level), caption], 4))
+    return views
+
+
+def piece_views(puzzle: Puzzle, pieces: Sequence[Piece], look: Look) -> list[Figure]:
+    """Some of the puzzle's pieces, each lying as low as it can."""
+    colours = piece_colours(puzzle)
+    views = [
+        piece_view(puzzle, piece, _lying(puzzle, piece), colours[piece.name], look) for piece in pieces[:_MOST_PIECES]
+    ]
+    return views + [words(f"and {len(pieces) - len(views):,} more", 24)] * (len(pieces) > len(views))
+
+
+def piece_view(puzzle: Puzzle, piece: Piece, pose: Placement, colour: str, look: Look) -> Figure:
+    """The piece in that pose, over its name and its number of copies."""
+    lattice, axis = puzzle.lattice, _facing(puzzle.board)
+    (patch,) = piece_patches(Solution(puzzle, (pose,)), look._replace(lettered=False))
+    patch = patch._replace(paint=look.paint(colour))
+    if lattice.extent(pose.cells)[axis] == 1:
+        frame, levels = _frame_of(pose.cells, lattice, axis)
+        drawing = layer([_laid_down(patch, axis)], frame, levels[0])
+    else:
+        drawing = sketch([patch], lattice, unit_of(lattice))
+    return column([drawing, words(shortened(piece.name, 24) + _copies(piece), 30, INK)], 2)
+
+
+def _facing(board: Board) -> int:
+    """The axis along which diagrams look at the board."""
+    return 2 if board.normal is None else board.normal
+
+
+def _lying(puzzle: Puzzle, piece: Piece) -> Placement:
+    def height(pose: Placement) -> tuple[int, int]:
+        size = puzzle.lattice.extent(pose.cells)
+        return size[_facing(puzzle.board)], size[1]
+
+    return min(puzzle.orientations(piece), key=lambda pose: (height(pose), pose.cells != piece.cells))
+
+
+@lru_cache(maxsize=256)
+def _frame_of(cells: tuple[Cell, ...], lattice: Lattice, normal: int | None) -> tuple[LayerFrame, list[int]]:
+    lying = [_cell_laid_down(cell, 2 if normal is None else normal) for cell in cells]
+    return LayerFrame.round(lying, lattice, unit_of(lattice)), sorted(set(map(lattice.layer, lying)))
+
+
+def _laid_down(patch: Patch, normal: int) -> Patch:
+    """A patch of an upright board, turned so that from above it looks as it did from the front or the right."""
+    if normal == 2:
+        return patch
+    marks, labels = (
+        tuple((_cell_laid_down(cell, normal), text) for cell, text in texts)
+        for texts in (patch.marks, patch.cell_labels)
+    )
+    cells = tuple(_cell_laid_down(cell, normal) for cell in patch.cells)
+    return patch._replace(cells=cells, marks=marks, cell_labels=labels)
+
+
+def _cell_laid_down(cell: Cell, normal: int) -> Cell:
+    return cell if normal == 2 else (cell[1 - normal], cell[2], 0)
+
+
+def _copies(piece: Piece) -> str:
+    if piece.most is None:
+        return f" × {piece.least} or more" if piece.least else " × any"
+    if piece.least != piece.most:
+        return f" × {piece.least}-{piece.most}"
+    return "" if piece.most == 1 else f" × {piece.most}"

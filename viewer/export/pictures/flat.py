@@ -1,0 +1,72 @@
+"""A flat diagram as a PNG picture. Needs no OpenGL."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib import artist, figure, patches, path, text
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.font_manager import FontProperties
+from matplotlib.transforms import Affine2D
+
+from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable
+from polycube.viewer.diagrams.svg import BORDER
+from polycube.viewer.model.fonts import font_file
+
+_USUAL_SCALE, _LONGEST_SIDE = 2, 4096
+_POINTS = 72  # to the inch. At as many pixels to the inch, Matplotlib's line widths and type sizes are in pixels.
+
+
+def write_flat_png(drawing: Figure, file: Path, size: tuple[int, int] | None = None) -> None:
+    """In the middle of a picture of that size or, by default, of one just large enough."""
+    bordered = Figure(drawing.width + 2 * BORDER, drawing.height + 2 * BORDER, [drawing.at(BORDER, BORDER)])
+    fitted = (
+        bordered.within(*size, _LONGEST_SIDE) if size else bordered.within(_LONGEST_SIDE, _LONGEST_SIDE, _USUAL_SCALE)
+    )
+    width, height = size or (round(fitted.width), round(fitted.height))
+    picture = figure.Figure(((width + 0.01) / _POINTS, (height + 0.01) / _POINTS), _POINTS, facecolor="white")
+    place = Affine2D().scale(1, -1).translate(0, height)
+    for order, one in enumerate(_artists(fitted.at((width - fitted.width) / 2, (height - fitted.height) / 2), place)):
+        one.set_zorder(order)
+        picture.add_artist(one)
+    FigureCanvasAgg(picture).print_png(file)
+
+
+def _artists(mark: Mark, place: Affine2D) -> Iterator[artist.Artist]:
+    zoom = place.get_matrix()[0, 0]
+    match mark:
+        case Inset(x, y, inner, scale):
+            moved = Affine2D(place.get_matrix() @ Affine2D().scale(scale).translate(x, y).get_matrix())
+            for one in inner.marks:
+                yield from _artists(one, moved)
+        case Lines(runs=runs, fill=fill):
+            parts = (path.Path([*run, run[0]], closed=True) if fill else path.Path(run) for run in runs)
+            yield _painted(path.Path.make_compound_path(*parts), mark, place)
+        case Disc(x, y, radius):
+            yield _painted(path.Path.circle((x, y), radius), mark, place)
+        case TextLine(x, _, words, size, colour, bold, centred):
+            typeface = FontProperties(fname=font_file(bold), size=size * zoom)
+            side = "center" if centred else "left"
+            yield text.Text(
+                x,
+                mark.baseline,
+                printable(words),
+                color=colour,
+                fontproperties=typeface,
+                ha=side,
+                transform=place,
+                parse_math=False,
+            )
+
+
+def _painted(outline: path.Path, mark: Lines | Disc, place: Affine2D) -> artist.Artist:
+    return patches.PathPatch(
+        outline,
+        transform=place,
+        facecolor=mark.fill or "none",
+        edgecolor=mark.stroke,
+        linewidth=mark.width * place.get_matrix()[0, 0],
+        linestyle=(0, DASHES) if mark.dashed else "solid",
+        joinstyle="round",
+        capstyle="round",
+        snap=False,
+    )
