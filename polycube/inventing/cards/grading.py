@@ -1,0 +1,80 @@
+"""How hard a starting position is: the number of pieces that a careful player can expect to put down.
+
+The player always works at the tightest spot, which is the empty cell, or the spare piece, with the fewest ways left.
+They try those ways in no special order, and take a piece back as soon as some spot has no way at all. That makes a
+tree of tries with one right path. They must make each try on that path. Each wrong branch comes before the right one
+half of the time, and is then followed to all of its ends. So they can expect to make the right tries and half of the
+wrong ones.
+
+The tree is counted one level at a time. Where a level is too wide, a random sample stands for all of it.
+"""
+
+import random
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from polycube.cover.problem import ExactCover
+from polycube.geometry.puzzle import Puzzle
+from polycube.solving.translate import translate
+
+GRADES = ("Starter", "Easy", "Medium", "Hard", "Expert")
+_MOST_TRIES = (7, 25, 150, 1500)  # of each grade but the last
+_WIDEST_LEVEL = 400
+
+
+class _Try(NamedTuple):
+    options: int  # a bit for each placement that is still possible
+    uses: tuple[int, ...]  # how often each item is covered
+
+
+def grade_of(difficulty: int) -> int:
+    """From 1 to the number of `GRADES`."""
+    return bisect_left(_MOST_TRIES, difficulty) + 1
+
+
+def expected_tries(start: Puzzle, to_place: int) -> int:
+    """The difficulty of a puzzle with one solution, which adds `to_place` pieces to those that are placed."""
+    return to_place + round(max(_tree_size(translate(start).problem) - to_place, 0) / 2)
+
+
+def _tree_size(problem: ExactCover) -> float:
+    tree, rng = _Tree(problem), random.Random(0)  # a card's grade must not depend on the deck's seed
+    level, weight, size = [tree.root], 1.0, 0.0
+    while level:
+        tries = [(position, *way) for position in level for way in tree.ways(position)]
+        size += weight * len(tries)
+        if len(tries) > _WIDEST_LEVEL:
+            weight *= len(tries) / _WIDEST_LEVEL
+            tries = rng.sample(tries, _WIDEST_LEVEL)
+        level = [tree.after(*one) for one in tries]
+    return size
+
+
+class _Tree:
+    def __init__(self, problem: ExactCover) -> None:
+        self._items_of = [problem.option(option) for option in range(problem.options)]
+        self._options_of = [0] * problem.items
+        for option, items in enumerate(self._items_of):
+            for item in items:
+                self._options_of[item] |= 1 << option
+        self._least, self._most = problem.least.tolist(), problem.most.tolist()
+        self.root = _Try((1 << problem.options) - 1, (0,) * problem.items)
+
+    def ways(self, position: _Try) -> Iterator[tuple[int, int]]:
+        """Each option at the tightest spot, with those left once it and the ones before it have been tried."""
+        left = position.options
+        spots = zip(self._options_of, position.uses, self._least, strict=True)
+        ways = min((options & left for options, uses, least in spots if uses < least), key=int.bit_count, default=0)
+        while ways:
+            option = ways.bit_length() - 1
+            ways, left = ways ^ 1 << option, left ^ 1 << option
+            yield option, left
+
+    def after(self, position: _Try, option: int, left: int) -> _Try:
+        uses = list(position.uses)
+        for item in self._items_of[option]:
+            uses[item] += 1
+            if uses[item] == self._most[item]:
+                left &= ~self._options_of[item]
+        return _Try(left, tuple(uses))

@@ -1,0 +1,1 @@
+"""Paper: booklets, assembly sheets and decks of cards, as PDF."""
