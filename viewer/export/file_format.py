@@ -38,7 +38,7 @@ class ExportRequest:
 
     def solutions(self) -> list[Solution]:
         """The chosen solutions, by default the first."""
-        solutions = choose(self.source, self.numbers or [1], self.wanted)
+        solutions = choose(self.source, self.numbers, self.wanted)
         if self.wanted.narrows and len(solutions) == 1:
             notices.tell(f"Chose {title_of(solutions[0]).lower()}.")
         return solutions

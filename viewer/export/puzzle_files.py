@@ -10,13 +10,13 @@ from polycube.viewer.export.settings import MOST_SOLUTIONS
 
 
 def _write_toml(request: ExportRequest) -> list[Path]:
-    from polycube.formats.puzzle.reader import to_toml
+    from polycube.formats.puzzle.writer import to_toml
 
     return _write_puzzle_alone(request, to_toml(request.puzzle))
 
 
 def _write_dlx(request: ExportRequest) -> list[Path]:
-    from polycube.formats.knuth.reader import to_dlx
+    from polycube.formats.knuth.writer import to_dlx
 
     return _write_puzzle_alone(request, to_dlx(request.puzzle))
 

@@ -13,13 +13,16 @@ from polycube.errors import PuzzleError, option
 from polycube.geometry.lattices.base import Lattice
 
 CLEARANCE = 0.3
+JOINT_CLEARANCE = 0.12
 BED = (220.0, 220.0)
 MOST_SOLUTIONS = 1000  # in one file, unless its format says otherwise
 MOST_NUMBERS = 1_000_000
-_LENGTHS = ("clearance", "bevel")
+_LENGTHS = ("clearance", "bevel", "joint_clearance", "thickness", "kerf")
+_MOST_JOINT_CLEARANCE = 1.0
+_LEAST_WALL = 0.4  # one line from a printer's nozzle
 _FLAGS = {"pixels": "--size", "lettered": "--no-letters"}
 MOST_PIXELS = 4096
-_HAIR = 1e-4  # of the cube size: stands for zero, at which faces would touch and the mesh not be watertight
+HAIR = 1e-4  # of the cube size: stands for zero, at which faces would touch and the mesh not be watertight
 
 
 class Layout(StrEnum):
@@ -36,10 +39,11 @@ class PaperSize(StrEnum):
 
 
 class Sizes(NamedTuple):
-    """The cube's side in millimetres, and the inset and bevel in cubes."""
+    """The cube's side in millimetres, the inset and bevel in cubes, and a thinned piece's height in millimetres."""
 
     cube: float
     finish: tuple[float, float]
+    thickness: float | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,13 @@ class ExportSettings:
     unsolved: bool = False
     paper: PaperSize = PaperSize.A4
     fit_test: bool = False
+    only: str | Sequence[str] | None = None
+    split: bool = False
+    joint_clearance: float | None = None
+    box: bool = False
+    labels: bool = False
+    thickness: float | None = None
+    kerf: float | None = None
 
     def __post_init__(self) -> None:
         tidied = {
@@ -79,6 +90,16 @@ class ExportSettings:
             length = getattr(self, name)
             if length is not None and not (isinstance(length, Real) and 0 <= float(length) < math.inf):
                 raise PuzzleError(f"{named(name)} cannot be {length!r}. Give a length in millimetres, 0 or more.")
+        if self.joint_gap > _MOST_JOINT_CLEARANCE:
+            raise PuzzleError(
+                f"With {named('joint_clearance', self.joint_gap)} no joint would hold. "
+                f"Give at most {_MOST_JOINT_CLEARANCE:g} mm, such as {JOINT_CLEARANCE:g}."
+            )
+
+    @property
+    def joint_gap(self) -> float:
+        """How much wider a socket is than its peg."""
+        return JOINT_CLEARANCE if self.joint_clearance is None else self.joint_clearance
 
     def sizes(self, lattice: Lattice) -> Sizes:
         from polycube.viewer.model.cell_models import model_of
@@ -87,13 +108,26 @@ class ExportSettings:
         cube = model.millimetres if self.cube_size is None else self.cube_size
         clearance = min(CLEARANCE, cube / 10) if self.clearance is None else self.clearance
         bevel = cube * model.bevel if self.bevel is None else self.bevel
+        if self.thickness is not None:
+            bevel = min(bevel, self.thickness / 5) if self.bevel is None else bevel
+            self._check_thickness(self.thickness, lattice, bevel)
         if clearance / 2 + bevel > (most := cube * model.most_depth):
             raise PuzzleError(
                 f"A clearance of {clearance:g} mm and a bevel of {bevel:g} mm leave too little of {cube:g} mm "
                 f"{lattice}: half the clearance plus the bevel can be at most {most:g} mm. "
                 f"Lower {named('clearance')} or {named('bevel')}, or raise {named('cube_size')}."
             )
-        return Sizes(cube, (max(clearance / 2 / cube, _HAIR), max(bevel / cube, _HAIR)))
+        return Sizes(cube, (max(clearance / 2 / cube, HAIR), max(bevel / cube, HAIR)), self.thickness)
+
+    @staticmethod
+    def _check_thickness(thickness: float, lattice: Lattice, bevel: float) -> None:
+        if lattice.cell_shape == "ball":
+            raise lattice.refusal("Making pieces thin", f"Leave out {named('thickness')}.")
+        if not 2 * bevel + _LEAST_WALL <= thickness <= 1000:
+            raise PuzzleError(
+                f"{named('thickness', thickness)} cannot be printed: {_LEAST_WALL:g} mm must be left between the "
+                f"bevels. Give from 1 to 1000 mm, such as 4, and a {named('bevel')} of under a third of that."
+            )
 
 
 def named(setting: str, value: object = None) -> str:

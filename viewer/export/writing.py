@@ -12,12 +12,13 @@ from polycube.formats.reading import suggestion
 from polycube.tasks.selection import EVERY, Selection, Source
 from polycube.viewer.export import glb, puzzle_files
 from polycube.viewer.export.file_format import ExportRequest, FileFormat
+from polycube.viewer.export.pdf import formats as pdf
 from polycube.viewer.export.pictures import formats as pictures
 from polycube.viewer.export.printing import formats as printing
 from polycube.viewer.export.settings import ExportSettings, named
 from polycube.viewer.export.web import formats as web
 
-FORMATS = (*printing.FORMATS, *glb.FORMATS, *pictures.FORMATS, *web.FORMATS, *puzzle_files.FORMATS)
+FORMATS = (*printing.FORMATS, *glb.FORMATS, *pictures.FORMATS, *pdf.FORMATS, *web.FORMATS, *puzzle_files.FORMATS)
 DEFAULTS = ExportSettings()
 _SWITCHES = ("assembly", "unsolved", "fit_test")
 _ALWAYS_HEEDED = ("layout", "positions", *_SWITCHES)

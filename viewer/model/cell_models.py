@@ -19,7 +19,7 @@ _AXES = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 
 
 class Solid(NamedTuple):
-    """Cells at the origin, in the one orientation that stands for all of them."""
+    """A shape that has a mesh. Turned copies of a piece share one."""
 
     cells: tuple[Cell, ...]
     gaps: tuple[Point, ...]

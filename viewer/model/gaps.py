@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from polycube.geometry.crossing import gap_points
 from polycube.geometry.lattices.base import Point
-from polycube.geometry.lattices.crossing import gap_points
 from polycube.geometry.solution import Solution
 
 

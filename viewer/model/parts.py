@@ -41,10 +41,16 @@ class ShownPiece:
 
     def pose(self) -> tuple[Solid, np.ndarray, np.ndarray]:
         """Its shape, and the rotation and then the shift that bring the shape's solid here."""
+        lying, _, shift = self.unturned_pose()
+        shape, rotation, turning_shift = _pose(*lying)
+        return shape, rotation, turning_shift + shift
+
+    def unturned_pose(self) -> tuple[Solid, np.ndarray, np.ndarray]:
+        """As `pose`, but with the shape as it lies here."""
         x, y, _ = corner = self.lattice.corner(self.cells)
         gaps = tuple((i - x, j - y) for i, j in self.gaps)
-        shape, rotation, shift = _pose(tuple(self.lattice.to_origin(self.cells)), gaps, self.lattice)
-        return shape, rotation, shift + self.lattice.real_shift(corner) + self.offset
+        shape = Solid(tuple(self.lattice.to_origin(self.cells)), gaps, self.lattice)
+        return shape, np.eye(3), np.add(self.lattice.real_shift(corner), self.offset)
 
     def mesh(self, finish: tuple[float, float] | None = None) -> Mesh:
         shape, rotation, shift = self.pose()

@@ -1,104 +1,109 @@
 from contextlib import nullcontext
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
 from polycube.cli import choosing, options
 from polycube.cli.console import err, out
-from polycube.disassembly.moves import DEFAULT_POSITIONS
+from polycube.cli.option_groups import OptionGroup
+from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
-from polycube.viewer.export.settings import ExportSettings, Layout, PaperSize, parse_bed, parse_numbers, parse_pixels
+from polycube.viewer.export.settings import ExportSettings, Layout, PaperSize, parse_pixels
+
+_MAKING, _PICTURES = "Printing (.stl, .3mf) and laser cutting (.svg, .dxf)", "Pictures and paper"
+_SOURCE = get_args(choosing.SourceArgument)[1]
+_ANY_CUBES = "1x1x1"  # the fit test needs no puzzle, only a kind of cell
 
 
-def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel)
+def _switch(panel: str, flag: str, text: str) -> Any:
+    return typer.Option(flag, help=text, rich_help_panel=panel)
 
 
-def _printing(text: str, metavar: str = "MM") -> Any:
-    return _option("Printing (.stl, .3mf)", text, metavar=metavar)
+def _value(text: str, metavar: str | None = "MM", panel: str = _MAKING) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
+
+
+@dataclass(frozen=True)
+class MakingOptions(OptionGroup):
+    """Each is the field of `ExportSettings` with that name."""
+
+    cube_size: Annotated[
+        float | None, _value("A cell's size, 12; a triangle's, 16; a stick's, 20. On paper, that of your own pieces.")
+    ] = None
+    clearance: Annotated[float | None, _value("The whole gap between neighbouring pieces, 0.3.")] = None
+    bevel: Annotated[float | None, _value("How much is cut off each edge; a twentieth of a cube.")] = None
+    bed: Annotated[str | None, _value("The printer's bed or the laser's sheet, 220x220.", "WxD")] = None
+    only: Annotated[str | None, _value("Just these pieces, with no solution needed: F,X or Y:3.", "NAMES")] = None
+    split: Annotated[bool, _switch(_MAKING, "--split", "Cut pieces into parts that need no support.")] = False
+    joint_clearance: Annotated[float | None, _value("How much wider a socket is than its peg, 0.12.")] = None
+    fit_test: Annotated[bool, _switch(_MAKING, "--fit-test", "Write a small print to choose clearances by.")] = False
+    tray: Annotated[bool, _switch(_MAKING, "--tray", "Add an open tray that fits the board.")] = False
+    box: Annotated[bool, _switch(_MAKING, "--box", "Add a box with a lid, or give a packing box thin walls.")] = False
+    labels: Annotated[bool, _switch(_MAKING, "--labels", "Engrave the pieces' names and the board's labels.")] = False
+    thickness: Annotated[float | None, _value("The height of flat pieces.")] = None
+    kerf: Annotated[float | None, _value("The width of the laser's cut, 0.")] = None
 
 
 def command(
-    name: choosing.SourceArgument,
+    changes: options.PuzzleOptions,
+    which: choosing.SolutionOptions,
+    making: MakingOptions,
     output: Annotated[
         Path,
         typer.Option(
             "--output",
             "-o",
             metavar="FILE",
-            help="The suffix is the format: .stl .3mf .glb .png .gif .svg .pdf .txt .html .toml .dlx .xmpuzzle",
+            help="The suffix is the format: .stl .3mf .dxf .glb .png .gif .svg .pdf .txt .html .toml .dlx .xmpuzzle",
         ),
     ],
+    name: Annotated[str | None, _SOURCE] = None,
     layout: Annotated[
         Layout,
         typer.Option(
             "--layout",
             metavar="LAYOUT",
-            help="assembled or exploded; plate, ready to print; pieces, a file for each; both, in pictures.",
+            help="assembled or exploded; plate, ready to print or cut; pieces, a file for each; both, in pictures.",
         ),
     ] = Layout.ASSEMBLED,
-    solution: Annotated[
-        str | None, _option(choosing.PANEL, "From 1. Several, as in 1-12 or 1,5,9, make a sheet.", metavar="N")
-    ] = None,
-    category: choosing.Category = None,
-    buildable: choosing.Buildable = False,
-    sort: choosing.Sort = options.Order.NUMBER,
-    saved: choosing.Saved = False,
-    position_limit: choosing.PositionLimit = DEFAULT_POSITIONS,
-    cube_size: Annotated[
-        float | None, _printing("A cell's side, 12; or a stick's length, 20. On paper, that of your own pieces.")
-    ] = None,
-    clearance: Annotated[float | None, _printing("The whole gap between neighbouring pieces, 0.3.")] = None,
-    bevel: Annotated[float | None, _printing("How much is cut off each edge; a twentieth of a cube.")] = None,
-    bed: Annotated[str | None, _printing("The printer's bed, 220x220.", "WxD")] = None,
-    tray: Annotated[bool, _option("Printing (.stl, .3mf)", "Add a tray or box that fits the board.", "--tray")] = False,
-    size: Annotated[str | None, _option("Pictures", "In pixels; on a sheet, of each tile.", metavar="WxH")] = None,
-    no_letters: Annotated[bool, _option("Pictures", "Leave the names off the pieces.", "--no-letters")] = False,
+    size: Annotated[str | None, _value("In pixels; on a sheet, of each tile.", "WxH", _PICTURES)] = None,
+    no_letters: Annotated[bool, _switch(_PICTURES, "--no-letters", "Leave the names off the pieces.")] = False,
     assembly: Annotated[
-        bool, _option("Pictures", "Show how it goes together: a .gif, or a .png step sheet.", "--assembly")
+        bool, _switch(_PICTURES, "--assembly", "Show how it goes together: a .gif, or a .png or .pdf step sheet.")
     ] = False,
     from_above: Annotated[
-        bool, _option("Pictures", "Put the pieces in from above, as into an open box.", "--from-above")
+        bool, _switch(_PICTURES, "--from-above", "Put the pieces in from above, as into an open box.")
     ] = False,
     unsolved: Annotated[
-        bool, _option("Pictures", "Show the board and the pieces, and no solution.", "--unsolved")
+        bool, _switch(_PICTURES, "--unsolved", "Show the board and the pieces, and no solution.")
     ] = False,
-    paper: Annotated[PaperSize, _option("Pictures", "The paper of a .pdf.")] = PaperSize.A4,
-    pieces: options.Pieces = None,
-    without: options.Without = None,
-    no_flip: options.NoFlip = False,
-    allow_holes: options.AllowHoles = False,
-    problem: options.Problem = None,
+    paper: Annotated[PaperSize, _value("The paper of a .pdf.", None, _PICTURES)] = PaperSize.A4,
     symmetry: options.SymmetryOption = Sameness.ALL,
     threads: options.Threads = None,
 ) -> None:
-    """Write a model to print, a picture, a web page or a puzzle file."""
+    """Write a model to print or cut, a picture, a web page or a puzzle file."""
     from polycube.files import check_not_source
-    from polycube.tasks.selection import Selection
-    from polycube.viewer.export.writing import export
+    from polycube.viewer.export.writing import check_export, export
 
-    check_not_source(output, name)
+    if not name and not making.fit_test:
+        raise PuzzleError("Say what to export, as in: cube export soma --layout plate -o soma.stl")
+    check_not_source(output, name or "")
     settings = ExportSettings(
         layout,
-        cube_size,
-        clearance,
-        bevel,
-        bed=None if bed is None else parse_bed(bed),
-        tray=tray,
         pixels=None if size is None else parse_pixels(size),
         lettered=not no_letters,
         assembly=assembly,
-        positions=position_limit,
+        positions=which.position_limit,
         from_above=from_above,
         unsolved=unsolved,
         paper=paper,
+        **asdict(making),
     )
-    numbers = None if solution is None else parse_numbers(solution)
-    wanted = Selection(category, buildable, sort is options.Order.LEVEL, position_limit)
-    changes = {"pieces": pieces, "without": without, "no_flip": no_flip, "allow_holes": allow_holes}
-    source = choosing.open_source(name, saved, problem, symmetry, threads, **changes)
+    check_export(output, settings)  # before a search for `--solution all`
     with choosing.failing_without_solution(), err.status("Working...") if err.is_terminal else nullcontext():
+        source, wanted, numbers = which.open(name or _ANY_CUBES, changes, symmetry, threads)
         written = export(source, output, settings, numbers, wanted)
     for path in written:
         out.print(f"Wrote {path}")

@@ -30,7 +30,7 @@ from polycube.viewer.export.writing import export
         ("s.stl", ExportSettings(assembly=True), None, "assembly makes no .stl file"),
         ("s.html", ExportSettings(assembly=True), None, "assembly makes no .html file.* .png .gif"),
         ("s.png", ExportSettings(Layout.BOTH, assembly=True), None, "Leave out layout"),
-        ("s.svg", ExportSettings(Layout.PLATE), None, "no layout plate"),
+        ("s.png", ExportSettings(Layout.PLATE), None, "no layout plate"),
         ("s.gif", ExportSettings(pixels=(4000, 4000)), None, "Lower pixels"),
         ("s.htm", ExportSettings(), None, "Did you mean .html"),
     ],

@@ -1,48 +1,99 @@
-"""One export of models, from the request to the files."""
+"""One export of models, from the request to the files. Everything is made before any file is touched."""
 
-from contextlib import ExitStack
-from itertools import count, takewhile
+from functools import partial
 from pathlib import Path
 
 from polycube import notices
-from polycube.errors import option
-from polycube.files import replacing
-from polycube.geometry.piece import Placement
-from polycube.geometry.solution import Solution
-from polycube.solving.impossibility.proofs import why_impossible
-from polycube.tasks.selection import Source
+from polycube.errors import PuzzleError, option
+from polycube.geometry.board import Board
 from polycube.viewer.export.file_format import SEEN_LAYOUTS, ExportRequest
 from polycube.viewer.export.printing import layouts, models
-from polycube.viewer.export.settings import Layout
-from polycube.viewer.model.parts import parts_of
-
-
-def _loose_pieces(source: Source) -> Solution | None:
-    """The pieces to print, if they are the same in every solution, so that no search is needed."""
-    puzzle = source.puzzle
-    if source.stored is not None or any(piece.least != piece.most or piece.gaps for piece in puzzle.pieces):
-        return None
-    if why_impossible(puzzle):
-        raise source.no_solution()
-    pieces = (piece for piece in puzzle.pieces for _ in range(piece.least))
-    return Solution(puzzle, tuple(Placement(piece.name, piece.cells, piece.colours) for piece in pieces))
+from polycube.viewer.export.printing.bodies import Printable
+from polycube.viewer.export.printing.box import box_and_lid
+from polycube.viewer.export.printing.choosing import chosen_pieces, is_level, laid_flat
+from polycube.viewer.export.printing.fit_test import fit_test
+from polycube.viewer.export.printing.pieces import PieceMaker
+from polycube.viewer.export.printing.saving import save_all, warn_of_stale_plates
+from polycube.viewer.export.printing.split.sheet import write_joints_sheet
+from polycube.viewer.export.printing.tray import tray
+from polycube.viewer.export.settings import BED, Layout
+from polycube.viewer.model.parts import ShownPiece
+from polycube.viewer.model.spreading import spread
 
 
 def write_models(request: ExportRequest) -> list[Path]:
-    settings, path = request.settings, request.path
-    settings.sizes(request.puzzle.lattice)
-    if settings.bed and settings.layout in SEEN_LAYOUTS:
-        notices.warn(f"{option('bed')} changes nothing in this layout. Add {option('layout', 'plate')} to print.")
-    loose = settings.layout in (Layout.PLATE, Layout.PIECES) and not request.names_solutions
-    solution = (loose and _loose_pieces(request.source)) or request.solution_with_pieces()
-    write = models.write_stl if path.suffix.lower() == ".stl" else models.write_3mf
-    laid = layouts.lay_out(parts_of(solution), solution.puzzle.board, settings)
-    files = {path.with_stem(path.stem + ending): bodies for ending, bodies in laid.items()}
-    with ExitStack() as drafts:
-        for file, bodies in files.items():
-            write(bodies, drafts.enter_context(replacing(file)))
-    if settings.layout is Layout.PLATE:
-        beyond = (path.with_stem(f"{path.stem}-{number}") for number in count(len(files) + (len(files) > 1)))
-        if stale := [file.name for file in takewhile(Path.exists, beyond)]:
-            notices.warn(f"These are from an earlier export, so do not print them with this one: {', '.join(stale)}.")
-    return list(files)
+    settings, puzzle, path = request.settings, request.puzzle, request.path
+    layout = settings.layout
+    if settings.only is not None and layout is Layout.ASSEMBLED and not request.names_solutions:
+        layout = Layout.PLATE
+    bed = None if layout in SEEN_LAYOUTS else settings.bed or (BED if layout is Layout.PLATE else None)
+    maker = PieceMaker(puzzle, settings, bed)
+    parts, board = chosen_pieces(request, layout), puzzle.board
+    if settings.thickness is not None:
+        parts, board = _for_thinning(request, parts, layout)
+    holders = _holders(request, board, maker)
+
+    if layout is Layout.PIECES:
+        files = layouts.one_to_a_file(parts, maker, holders, bed)
+    elif layout is Layout.PLATE:
+        files = layouts.on_plates([*(one for part in parts for one in maker.make(part).solids), *holders], bed or BED)
+    elif layout is Layout.EXPLODED:
+        files = layouts.in_place([maker.make(part) for part in spread(parts)], holders, apart=maker.sizes.cube / 2)
+    else:
+        files = layouts.in_place([maker.make(part) for part in parts], holders)
+    data = _encoded(files, path, puzzle.name if layout in SEEN_LAYOUTS else None)
+    sheet = partial(write_joints_sheet, puzzle.name, maker.split, not maker.joint, settings.paper)
+    written = save_all({**data, path.with_name(f"{path.stem}-joints.pdf"): sheet} if maker.split else data)
+    _remark(request, layout, maker)
+    if layout is Layout.PLATE:
+        warn_of_stale_plates(path, len(files))
+    return written
+
+
+def write_fit_test(request: ExportRequest) -> list[Path]:
+    lattice, settings = request.puzzle.lattice, request.settings
+    files = layouts.on_plates(fit_test(lattice, settings.sizes(lattice)), settings.bed or BED)
+    return save_all(_encoded(files, request.path, None))
+
+
+def _for_thinning(request: ExportRequest, parts: list[ShownPiece], layout: Layout) -> tuple[list[ShownPiece], Board]:
+    parts, board = laid_flat(parts, request.puzzle.board, option("thickness"))
+    if not is_level(board.cells, board.lattice):
+        if layout in SEEN_LAYOUTS or request.settings.tray or request.settings.box:
+            raise PuzzleError(
+                f"Thin pieces cannot build {request.puzzle.name}, which is solid. "
+                f"Leave out {option('thickness')}, or name a flat board."
+            )
+        notices.warn(f"Thin pieces fill flat boards only, and {request.puzzle.name} is solid.")
+    return parts, board
+
+
+def _holders(request: ExportRequest, board: Board, maker: PieceMaker) -> list[Printable]:
+    """The tray, or the box and its lid. A puzzle whose box is one of its pieces needs no other."""
+    settings = request.settings
+    if settings.box and settings.tray:
+        raise PuzzleError(f"A box is its own tray. Give either {option('box')} or {option('tray')}.")
+    if settings.box and not maker.box_name:
+        return box_and_lid(board, request.puzzle.name, maker.sizes, maker.engraver, settings.labels)
+    return [tray(board, maker.sizes, maker.engraver if settings.labels else None)] if settings.tray else []
+
+
+def _encoded(files: layouts.Files, path: Path, together: str | None) -> dict[Path, bytes]:
+    is_stl = path.suffix.lower() == ".stl"
+    return {
+        path.with_stem(path.stem + ending): models.to_stl(bodies) if is_stl else models.to_3mf(bodies, together)
+        for ending, bodies in files.items()
+    }
+
+
+def _remark(request: ExportRequest, layout: Layout, maker: PieceMaker) -> None:
+    settings, to_print = request.settings, f"Add {option('layout', 'plate')} to print."
+    maker.remark()
+    if settings.split and not maker.split:
+        notices.tell("No piece had to be split.")
+    if settings.joint_clearance is not None and not settings.split and not maker.box_name:
+        notices.warn(f"{option('joint_clearance')} changes nothing without {option('split')}.")
+    if layout in SEEN_LAYOUTS and settings.bed:
+        notices.warn(f"{option('bed')} changes nothing in this layout. {to_print}")
+    elif layout in SEEN_LAYOUTS and (maker.split or settings.box):
+        notices.tell(f"This layout shows how the parts go together. {to_print}")

@@ -3,6 +3,7 @@ import sys
 import xml.etree.ElementTree as ElementTree
 import zipfile
 from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,10 +12,9 @@ from solids import cells_inside, gap, is_sound, shells
 
 from polycube.errors import PuzzleError
 from polycube.formats.text.palette import piece_colours
-from polycube.geometry.lattices.base import neighbours
+from polycube.geometry.lattices import CUBES
 from polycube.library.loading import load_puzzle
 from polycube.tasks.selection import Source, listed
-from polycube.viewer.export.printing import models
 from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.export.writing import export
 
@@ -31,7 +31,7 @@ def test_solution_17_is_twelve_sound_bodies_a_clearance_apart(cube, tmp_path, bo
     filled = [cells_inside(body, solution.puzzle.board.cells, 12) for body in bodies]
     assert sorted(map(sorted, filled)) == sorted(list(placement.cells) for placement in solution.placements)
     for (one, ours), (other, theirs) in combinations(zip(bodies, filled, strict=True), 2):
-        touching = any(near in theirs for cell in ours for near in neighbours(cell))
+        touching = any(near in theirs for cell in ours for near in CUBES.neighbours(cell))
         assert gap(one, other) == pytest.approx(0.3, abs=1e-3) if touching else gap(one, other) > 0.3
 
 
@@ -58,9 +58,9 @@ def test_a_chiral_piece_keeps_its_hand(packed, tmp_path, layout, hand):
     (path,) = export(listed([solution]), tmp_path / "s.stl", ExportSettings(layout))
     (body,) = shells(path)
     cells = cells_inside(body.apply_translation(-body.bounds[0]), CUBE, 12)
-    walk = [next(cell for cell in cells if len(cells.intersection(neighbours(cell))) == 1)]
+    walk = [next(cell for cell in cells if len(cells.intersection(CUBES.neighbours(cell))) == 1)]
     while len(walk) < 4:
-        walk += cells.intersection(neighbours(walk[-1])).difference(walk)
+        walk += cells.intersection(CUBES.neighbours(walk[-1])).difference(walk)
     assert round(np.linalg.det(np.diff(walk, axis=0))) == hand
 
 
@@ -113,10 +113,16 @@ def test_3mf_has_a_named_coloured_object_for_each_piece(packed, tmp_path):
     solution = packed({"4> & <é": RING, "d2/d5": [(1, 1, 0)]})
     export(listed([solution]), tmp_path / "s.3mf")
     model = ElementTree.fromstring(zipfile.ZipFile(tmp_path / "s.3mf").read("3D/3dmodel.model"))
-    colours = [base.get("displaycolor").lower()[:7] for base in model.findall(".//{*}base")]
-    objects = model.findall(".//{*}object")
-    assert model.get("unit") == "millimeter" and len(model.findall(".//{*}item")) == 2
-    assert {one.get("name"): colours[int(one.get("pindex"))] for one in objects} == piece_colours(solution.puzzle)
+    groups = {
+        group.get("id"): [one.get("color").lower()[:7] for one in group] for group in model.findall(".//{*}colorgroup")
+    }
+    *objects, whole = model.findall(".//{*}object")
+    assert model.get("unit") == "millimeter"
+    assert {one.get("name"): groups[one.get("pid")] for one in objects} == {
+        name: [colour] for name, colour in piece_colours(solution.puzzle).items()
+    }
+    assert [item.get("objectid") for item in model.findall(".//{*}item")] == [whole.get("id")]
+    assert [one.get("objectid") for one in whole.findall(".//{*}component")] == [one.get("id") for one in objects]
     points = [[float(vertex.get(axis)) for axis in "xyz"] for vertex in objects[0].findall(".//{*}vertex")]
     faces = [[int(face.get(f"v{at}")) for at in "123"] for face in objects[0].findall(".//{*}triangle")]
     ring = trimesh.Trimesh(points, faces)
@@ -147,14 +153,14 @@ def test_a_piece_in_several_parts_gets_a_warning(packed, tmp_path, caplog):
 
 def test_a_failure_on_a_later_file_leaves_them_all_as_they_were(tmp_path, monkeypatch):
     (tmp_path / "p-F.stl").write_text("old")
-    write = models.write_stl
+    write, calls = Path.write_bytes, []
 
-    def fill_the_disk(bodies, path):
-        write(bodies, path)
-        if bodies[0].name == "L":
+    def fill_the_disk(path, data):
+        calls.append(write(path, data))
+        if len(calls) == 3:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(models, "write_stl", fill_the_disk)
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(PuzzleError, match=r"p-L\.stl: No space"):
         export(Source(load_puzzle("3x4x5")), tmp_path / "p.stl", ExportSettings(Layout.PIECES))
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"p-F.stl": "old"}

@@ -1,0 +1,1 @@
+"""Cutting a piece into parts that print without support, and joining them again."""
