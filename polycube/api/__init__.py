@@ -7,9 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from polycube.api.building import make_board, make_piece, make_puzzle, piece_set
+    from polycube.api.choosing import export, pick, solutions
+    from polycube.api.counting import count
     from polycube.api.covers import count_exact_covers, exact_covers
     from polycube.api.puzzle_files import load, save
-    from polycube.api.searching import count, solutions, solve
+    from polycube.api.questions import canonical, identify, images, neighbours, take_apart
+    from polycube.api.searching import estimate, solve
+    from polycube.api.solution_files import read_solutions, verify, write_solutions
+    from polycube.disassembly.moves import Verdict
     from polycube.errors import PuzzleError
     from polycube.geometry.board import Board
     from polycube.geometry.checker import faults
@@ -21,9 +26,14 @@ if TYPE_CHECKING:
 # No module of this package may share its name with a public function, which it would hide.
 _NAMES_BY_MODULE = {
     "api.building": "make_board make_piece make_puzzle piece_set",
+    "api.choosing": "export pick solutions",
+    "api.counting": "count",
     "api.covers": "count_exact_covers exact_covers",
     "api.puzzle_files": "load save",
-    "api.searching": "count solutions solve",
+    "api.questions": "canonical identify images neighbours take_apart",
+    "api.searching": "estimate solve",
+    "api.solution_files": "read_solutions verify write_solutions",
+    "disassembly.moves": "Verdict",
     "errors": "PuzzleError",
     "geometry.board": "Board",
     "geometry.checker": "faults",

@@ -1,19 +1,68 @@
 """What the public functions accept, and how it is checked."""
 
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from polycube.errors import PuzzleError
+from polycube.geometry.checker import faults
 from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.geometry.symmetry import Sameness
 from polycube.library.loading import load_puzzle
 
 PuzzleLike = Puzzle | str | Path
 SymmetryName = Literal["all", "rotations", "none"]
+SortName = Literal["number", "level"]
+Conditions = str | Callable[[Solution], object] | Iterable[str | Callable[[Solution], object]] | None
+Names = str | Iterable[str] | None
 
 
-def as_puzzle(puzzle: Puzzle | str | Path) -> Puzzle:
-    if isinstance(puzzle, str | Path):
-        return load_puzzle(puzzle)
-    if not isinstance(puzzle, Puzzle):
+def as_puzzle(puzzle: PuzzleLike) -> Puzzle:
+    if isinstance(puzzle, Puzzle):
+        return puzzle
+    if not isinstance(puzzle, str | os.PathLike):
         raise PuzzleError(f"A {type(puzzle).__name__} is not a puzzle. Make one with make_puzzle or load.")
-    return puzzle
+    return load_puzzle(puzzle)
+
+
+def as_solution(solution: Solution) -> Solution:
+    if not isinstance(solution, Solution):
+        raise PuzzleError(f"A {type(solution).__name__} is not a solution. Get one from solutions or pick.")
+    if wrong := faults(solution):
+        raise PuzzleError(
+            f"That is not a solution of {solution.puzzle.name}. {wrong[0]} `faults` lists all that is wrong."
+        )
+    return solution
+
+
+def as_sameness(symmetry: str) -> Sameness:
+    return Sameness(one_of("symmetry", symmetry, Sameness))
+
+
+def as_conditions(where: Conditions) -> list[Any]:
+    """One rule or function, or several. Each is checked where it is used."""
+    return (
+        [] if where is None else list(where) if isinstance(where, Iterable) and not isinstance(where, str) else [where]
+    )
+
+
+def as_text(names: Names) -> str | None:
+    """Names with commas between, as the command line has them."""
+    if names is None or isinstance(names, str):
+        return names
+    return ",".join(map(str, names if isinstance(names, Iterable) else [names])) or None
+
+
+def as_path(argument: str, path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise PuzzleError(f"{argument} cannot be {path!r:.60}. Give the name of a file.")
+    return Path(path)
+
+
+def one_of(argument: str, value: object, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    if not isinstance(value, str) or value not in choices:
+        raise PuzzleError(f"There is no {argument} {value!r}. Choose {', '.join(choices)}.")
+    return value

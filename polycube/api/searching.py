@@ -1,17 +1,33 @@
-"""Counting and listing the solutions of a puzzle."""
+"""Counting the solutions of a puzzle, and predicting how long that takes."""
 
-from collections.abc import Generator
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Literal
 
-from polycube.api.arguments import SymmetryName, as_puzzle
-from polycube.geometry.puzzle import Puzzle
-from polycube.geometry.solution import Solution
-from polycube.solving import solve as search
-from polycube.solving.solve import Result
+from polycube.api.arguments import (
+    Conditions,
+    PuzzleLike,
+    SortName,
+    SymmetryName,
+    as_conditions,
+    as_path,
+    as_puzzle,
+    one_of,
+)
+from polycube.disassembly.moves import DEFAULT_POSITIONS, Outcome
+from polycube.solving.result import Result
+from polycube.solving.solve import settings_from
+from polycube.tasks.collect import Judging
+from polycube.tasks.solve import SolveTask
+
+if TYPE_CHECKING:
+    from polycube.solving.forecast import Forecast
 
 
 def solve(
-    puzzle: Puzzle | str | Path,
+    puzzle: PuzzleLike,
     *,
     symmetry: SymmetryName = "all",
     show: int = 1,
@@ -19,26 +35,47 @@ def solve(
     time_limit: float | None = None,
     engine: str = "auto",
     threads: int | None = None,
+    where: Conditions = None,
+    category: int | None = None,
+    buildable: bool = False,
+    only: Literal["buildable", "locked", "gave-up"] | None = None,
+    sort: SortName = "number",
+    position_limit: int = DEFAULT_POSITIONS,
+    output: str | Path | None = None,
+    checkpoint: str | Path | None = None,
+    scheduler: str | None = None,
+    memory: int | None = None,
+    progress: Callable[[float | None, int], None] | None = None,
+    stop: Event | None = None,
 ) -> Result:
-    """Count the solutions and keep the first `show`. The result says whether a limit cut the count short."""
-    return search.solve(
+    """Count the solutions and keep the first `show`, as `cube solve` does with the options of these names.
+
+    `progress` is called about once a second, with the share searched (or None) and the solutions so far. Setting
+    `stop` ends the search early. The result says whether it is complete.
+    """
+    outcome = None if only is None else Outcome(one_of("only", only, Outcome))
+    by_level = one_of("sort", sort, ("number", "level")) == "level"
+    task = SolveTask(
         as_puzzle(puzzle),
-        symmetry=symmetry,
+        replace(settings_from(symmetry, engine, threads), memory=memory, scheduler=scheduler),
         show=show,
         limit=limit,
         time_limit=time_limit,
-        engine=engine,
-        threads=threads,
+        where=as_conditions(where),
+        category=category,
+        judging=Judging(position_limit, outcome, by_level) if buildable or outcome or by_level else None,
+        output=None if output is None else as_path("output", output),
+        checkpoint=None if checkpoint is None else as_path("checkpoint", checkpoint),
+        on_progress=progress,
+        stop=stop or Event(),
     )
+    return task.run()
 
 
-def count(puzzle: Puzzle | str | Path, *, symmetry: SymmetryName = "all") -> int:
-    """The number of distinct solutions."""
-    return solve(puzzle, symmetry=symmetry, show=0).distinct
+def estimate(
+    puzzle: PuzzleLike, *, symmetry: SymmetryName = "all", engine: str = "auto", threads: int | None = None
+) -> "Forecast":
+    """Predict a count's `nodes`, `solutions` and `seconds`, each as (low, likely, high), in a few seconds."""
+    from polycube.solving.forecast import forecast
 
-
-def solutions(
-    puzzle: Puzzle | str | Path, *, symmetry: SymmetryName = "all", engine: str = "auto", threads: int | None = None
-) -> Generator[Solution, None, None]:
-    """The distinct solutions in a fixed order, found as they are asked for."""
-    return search.solutions(as_puzzle(puzzle), symmetry=symmetry, engine=engine, threads=threads)
+    return forecast(as_puzzle(puzzle), settings_from(symmetry, engine, threads))

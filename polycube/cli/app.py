@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -15,7 +16,7 @@ from polycube.cli.console import Status, discard, say, show_notices
 from polycube.cli.option_groups import spread_groups
 from polycube.errors import PuzzleError, on_command_line
 
-_FIRST_IN_HELP = ("solve", "verify", "view", "export", "list", "pieces")
+_FIRST_IN_HELP = ("solve", "identify", "verify", "view", "export", "list", "pieces")
 
 
 def _print_version(wanted: bool) -> None:
@@ -34,6 +35,16 @@ def _untype_switches(parameters: list[Any]) -> None:
 
 
 class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        """Typer would turn either of these errors into status 1."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            discard(sys.stdout)
+            sys.exit(Status.READER_LEFT)
+        except EOFError as error:
+            raise RuntimeError(f"input ended early: {error}") from error
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _untype_switches(self.get_params(ctx))
         super().format_help(ctx, formatter)
@@ -88,5 +99,22 @@ def main() -> None:
         discard(sys.stdout)
         say(f"Cannot go on: {error}. Mend that, and run the command again.")
         sys.exit(Status.BAD_INPUT)
+    except MemoryError:
+        say("Ran out of memory. Close other programs, or ask for less: a smaller puzzle, or a lower --memory.")
+        sys.exit(Status.BAD_INPUT)
+    except Exception as error:  # Python would exit with 1, which here means "no solution"
+        _report_crash(error)
+        sys.exit(Status.CRASHED)
     finally:
         gc.freeze()
+
+
+def _report_crash(error: Exception) -> None:
+    if os.environ.get("POLYCUBE_TRACEBACK"):
+        sys.excepthook(type(error), error, error.__traceback__)
+        return
+    first_line = str(error).strip().partition("\n")[0]
+    say(
+        f"polycube has met a fault of its own ({type(error).__name__}: {first_line:.200}). "
+        "Please report it, with what the command prints when POLYCUBE_TRACEBACK=1 is set."
+    )

@@ -1,9 +1,8 @@
-"""What `cube view` and `cube export` share: where solutions come from, and which are wanted."""
+"""The options that say which solutions are wanted, as `cube solve`, `cube view` and `cube export` share them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,98 +11,84 @@ from polycube.cli.console import Status, say
 from polycube.cli.option_groups import OptionGroup
 from polycube.cli.options import Order, PuzzleOptions
 from polycube.disassembly.moves import DEFAULT_POSITIONS
-from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
     from polycube.tasks.selection import SolutionChoice, Source
 
-
 PANEL = "Which solutions"
+
+
+def _option(name: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=PANEL, **more)
+
+
 SourceArgument = Annotated[
     str,
     typer.Argument(
         metavar="PUZZLE|SOLUTIONS",
-        help="A box such as 3x4x5, a name from `cube list`, a puzzle file, or a .jsonl file of solutions.",
+        help="A box such as 3x4x5, a name from `cube list`, a puzzle file, a saved position or a .jsonl file.",
     ),
 ]
-Category = Annotated[
-    int | None,
-    typer.Option(min=1, max=4, metavar="N", help="Only Hinds's category N, for 3x4x5.", rich_help_panel=PANEL),
+Numbers = Annotated[
+    str | None, _option("--solution", "By number, as in 17, 1-12 or 1,5,9; or all, or random.", metavar="N|random")
 ]
-Buildable = Annotated[
-    bool, typer.Option("--buildable", help="Only those that go together by sliding.", rich_help_panel=PANEL)
+RandomSeed = Annotated[int | None, _option("--seed", "Makes --solution random repeat.", metavar="N")]
+Where = Annotated[
+    list[str] | None,
+    _option("--where", 'Only those with "P inside", "P corner" or "not P touches Q". Repeat it.', metavar="RULE"),
 ]
-Sort = Annotated[Order, typer.Option(help="`level` keeps the buildable ones, highest first.", rich_help_panel=PANEL)]
-Saved = Annotated[
-    bool, typer.Option("--saved", help="Those saved in an .xmpuzzle, with no search.", rich_help_panel=PANEL)
-]
+Category = Annotated[int | None, _option("--category", "Only category N, for 3x4x5.", min=1, metavar="N")]
+Buildable = Annotated[bool, _option("--buildable", "Only those that go together by sliding.")]
+Sort = Annotated[Order, _option("--sort", "`level` keeps the buildable ones, highest first.")]
+Saved = Annotated[bool, _option("--saved", "Those saved in an .xmpuzzle, with no search.")]
 PositionLimit = Annotated[
-    int,
-    typer.Option(min=1, metavar="N", help="Give up taking one apart after N positions.", rich_help_panel=PANEL),
-]
-
-
-SolutionNumbers = Annotated[
-    str | None,
-    typer.Option(
-        "--solution",
-        metavar="N|random",
-        help="By the puzzle's numbers. Several are written 1-12 or 1,5,9.",
-        rich_help_panel=PANEL,
-    ),
+    int, _option("--position-limit", "Give up taking one apart after N positions.", min=1, metavar="N")
 ]
 
 
 @dataclass(frozen=True)
-class SolutionOptions(OptionGroup):
-    """The options that say which solutions are wanted."""
+class QuestionOptions(OptionGroup):
+    """Those that need no solution taken apart. `cube solve` has its own options for that."""
 
-    solution: SolutionNumbers = None
+    solution: Numbers = None
+    seed: RandomSeed = None
+    where: Where = None
     category: Category = None
+
+
+@dataclass(frozen=True)
+class SolutionOptions(QuestionOptions):
     buildable: Buildable = False
     sort: Sort = Order.NUMBER
     saved: Saved = False
     position_limit: PositionLimit = DEFAULT_POSITIONS
 
-    def open(self, name: str, changes: PuzzleOptions, symmetry: Sameness, threads: int | None) -> "SolutionChoice":
-        from polycube.tasks.selection import Selection, SolutionChoice
-        from polycube.viewer.export.settings import parse_numbers
+    def open(
+        self, name: str, changes: PuzzleOptions, symmetry: Sameness, threads: int | None, *, board_needed: bool = True
+    ) -> "SolutionChoice":
+        """With `--solution all` or `random` this searches, and so may find that there is no solution."""
+        from polycube.tasks import source
+        from polycube.tasks.choice import resolve
+        from polycube.tasks.selection import Selection
 
-        given = changes.given
-        source = open_source(name, self.saved, given.pop("problem", None), symmetry, threads, **given)
+        opened = source.open_source(name, changes.given, symmetry, threads, saved=self.saved, board_needed=board_needed)
         wanted = Selection(self.category, self.buildable, self.sort is Order.LEVEL, self.position_limit)
-        return SolutionChoice(source, wanted, None if self.solution is None else parse_numbers(self.solution))
+        with failing_without_solution():
+            return resolve(opened.where(self.where or ()), wanted, self.solution, self.seed)
 
 
 def open_source(
     name: str, saved: bool, problem: int | None, symmetry: Sameness, threads: int | None, **changes: Any
 ) -> "Source":
-    """`changes` are those that `load_puzzle` takes."""
-    from dataclasses import replace
+    from polycube.tasks import source
 
-    from polycube.library.loading import load_puzzle
-    from polycube.tasks.selection import Source, from_file, listed
-
-    suffix = Path(name).suffix.lower()
-    if saved and suffix != ".xmpuzzle":
-        raise PuzzleError(
-            f"--saved reads the solutions kept in an .xmpuzzle file, and {name} is not one. Leave it out."
-        )
-    if not saved and suffix != ".jsonl":
-        return Source(load_puzzle(name, problem=problem, **changes), symmetry=symmetry, threads=threads)
-    if any(changes.values()) or symmetry is not Sameness.ALL or (problem and not saved):
-        raise PuzzleError(f"The solutions in {name} are already found. Leave out the options that change the puzzle.")
-    if saved:
-        from polycube.formats.burrtools.reader import saved_assemblies
-
-        return replace(listed(saved_assemblies(Path(name), problem)), threads=threads, whole=False)
-    return replace(from_file(Path(name)), threads=threads)
+    return source.open_source(name, PuzzleOptions(problem=problem, **changes).given, symmetry, threads, saved=saved)
 
 
 @contextmanager
 def failing_without_solution() -> Iterator[None]:
-    from polycube.tasks.selection import NoSolution
+    from polycube.tasks.source import NoSolution
 
     try:
         yield

@@ -15,6 +15,7 @@ class Status(IntEnum):
     FAILED = 1  # no solution exists, or a check failed
     BAD_INPUT = 2
     TIME_LIMIT = 3
+    CRASHED = 70  # a fault of ours, as EX_SOFTWARE is
     INTERRUPTED = 130
     READER_LEFT = 141  # as if by SIGPIPE
 

@@ -9,22 +9,27 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from polycube.cli.console import Status, err
+from polycube.clock import search_clock
 
 Value = TypeVar("Value")
 
 _GRACE_SECONDS = 0.7
 _POLL_SECONDS = 0.05
+_SLOW_SECONDS = 5.0
 
 
 def interruptibly(
-    work: Callable[[], Value], stop: threading.Event, abandon: Callable[[], None] = lambda: None
+    work: Callable[[], Value],
+    stop: threading.Event,
+    abandon: Callable[[], None] = lambda: None,
+    on_slow: Callable[[], None] | None = None,
 ) -> tuple[Value, bool]:
     """Run `work`, which must return soon after `stop` is set. Also returns whether the user interrupted it.
 
-    Work that does not return in time is abandoned, and the process ends.
+    Work that does not return in time is abandoned, and the process ends. `on_slow` is called once, if it takes long.
     """
     outcome: Future[Value] = Future()
-    interrupted = False
+    interrupted, started = False, search_clock()
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
@@ -40,7 +45,9 @@ def interruptibly(
     try:
         threading.Thread(target=run, daemon=True).start()
         while not interrupted and not wait([outcome], _POLL_SECONDS).done:
-            pass
+            if on_slow is not None and search_clock() > started + _SLOW_SECONDS:
+                on_slow()
+                on_slow = None
         if interrupted:
             stop.set()
             if not wait([outcome], _GRACE_SECONDS).done:

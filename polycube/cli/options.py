@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from polycube.cli.option_groups import OptionGroup
+from polycube.cover.engines.registry import AUTO, ENGINES
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
@@ -38,12 +39,13 @@ Threads = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 
-class EngineName(StrEnum):
-    AUTO = "auto"
-    FILTER = "filter"
-    SWEEP = "sweep"
-    MEMO = "memo"
-    DLX = "dlx"
+if TYPE_CHECKING:
+
+    class EngineName(StrEnum):
+        AUTO = AUTO
+
+else:
+    EngineName = StrEnum("EngineName", {name.upper(): name for name in (AUTO, *ENGINES)})
 
 
 class Order(StrEnum):
@@ -60,6 +62,15 @@ CheckpointOption = Annotated[
     Path | None,
     typer.Option(
         "--checkpoint", metavar="FILE", help="Save progress here, and resume from it.", rich_help_panel=LONG_PANEL
+    ),
+]
+Memory = Annotated[
+    str | None,
+    typer.Option(
+        "--memory",
+        metavar="SIZE",
+        help="For remembered counts, such as 8GB; by default 1.7GB.",
+        rich_help_panel=LONG_PANEL,
     ),
 ]
 Scheduler = Annotated[

@@ -1,46 +1,32 @@
-"""Running `cube solve`: the search, its files, its report and its exit status."""
+"""Running `cube solve`: its progress, its report and its exit status."""
 
 import json
 import sys
-import threading
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from polycube.cli import reports
 from polycube.cli.console import Status, out, say
 from polycube.cli.interrupts import interruptibly
+from polycube.cli.options import PuzzleOptions
 from polycube.cli.progress_bar import ProgressBar
 from polycube.errors import PuzzleError
 from polycube.formats.puzzle.boxes import looks_like_box
 from polycube.geometry.puzzle import Puzzle
-from polycube.geometry.solution import Solution
-from polycube.geometry.symmetry import Sameness
-from polycube.tasks.collect import Building, Collector
+from polycube.solving.result import Result
+from polycube.tasks.collect import Shown
+from polycube.tasks.solve import SiftedResult, SolveTask
 
-if TYPE_CHECKING:
-    from polycube.solving.result import Result
-
-
-class Request(NamedTuple):
-    puzzle: Puzzle
-    symmetry: Sameness
-    engine: str
-    threads: int | None
-    memory: int | None
-    scheduler: str | None
-    show: int
-    limit: int | None
-    time_limit: float | None
-    output: Path | None
-    checkpoint: Path | None
-    building: Building | None
-    as_json: bool
+_CAUSES = {Status.INTERRUPTED: "interrupted", Status.TIME_LIMIT: "stopped by --time-limit"}
 
 
-def check_box_volume(source: str, puzzle: Puzzle) -> None:
+def check_box_volume(source: str, changes: PuzzleOptions, puzzle: Puzzle) -> None:
     """A bare box that the default pieces cannot fill is a slip of the keys, not a puzzle with no solution."""
+    if changes.pieces is not None or changes.without is not None or not looks_like_box(source):
+        return
     cells, volume = len(puzzle.board.cells), sum(len(piece.cells) for piece in puzzle.pieces)
-    if looks_like_box(source) and not len(puzzle.board.required) <= volume <= cells:
+    if not len(puzzle.board.required) <= volume <= cells:
         cure = "--allow-holes" if cells > volume else "--pieces pentominoes:0-1"
         raise PuzzleError(
             f"The box {source} has {cells:,} cells, but the 12 pentominoes have {volume}. "
@@ -48,76 +34,43 @@ def check_box_volume(source: str, puzzle: Puzzle) -> None:
         )
 
 
-def solve_and_report(request: Request) -> Status:
+def solve_and_report(task: SolveTask, source: Path, as_json: bool) -> Status:
     sys.set_int_max_str_digits(0)  # counts are exact at any length
-    puzzle, output, building = request.puzzle, request.output, request.building
-    out.outlives_reader = output is not None
-    stop, bar = threading.Event(), ProgressBar()
-    collector = Collector(puzzle, request.symmetry, output, request.checkpoint is not None, building, stop)
-    try:
-        result, interrupted = interruptibly(lambda: _search(request, collector, bar), stop, collector.abandon)
-        bar.clear()
-        summary = result.summary()
-        if building is not None:
-            summary |= collector.census.fields() | ({"only": building.only} if building.only else {})
-            summary["complete"] = result.complete and not collector.census.gave_up
-        if interrupted and not result.complete and not request.checkpoint and output is not None and output.exists():
-            say(f"{output} was left as it was. With --checkpoint, a search that is interrupted keeps its solutions.")
-        else:
-            collector.finish(summary)
-    finally:
-        bar.clear()
-        collector.abandon()
+    out.outlives_reader = task.output is not None
+    with closing(ProgressBar("match" if task.where or task.category else "solution")) as bar:
 
-    status = _status(result, request, interrupted)
-    if request.as_json:
-        print(json.dumps(summary))
+        def show(shown: Shown) -> None:
+            bar.clear()
+            _print_shown(shown, task, source)
+
+        task.on_shown, task.on_progress = show, bar.update
+        result, interrupted = interruptibly(task.run, task.stop, task.abandon)
+    status = _status(result, task, interrupted)
+    if as_json:
+        print(json.dumps(result.summary()))
     else:
-        _print_report(result, status, collector)
-    if not result.complete and request.checkpoint is not None:
+        reports.print_result(result, _CAUSES.get(status, "stopped by --limit"))
+    if not result.complete and task.checkpoint is not None and task.checkpoint.exists():
         advice = "Raise or drop --limit" if status is Status.DONE else "Run the same command"
-        say(f"Progress is saved in {request.checkpoint}. {advice} to go on.")
+        say(f"Progress is saved in {task.checkpoint}. {advice} to go on.")
     return status
 
 
-def _search(request: Request, collector: Collector, bar: ProgressBar) -> "Result":
-    from polycube.solving.driver import Limits, Watchers, run
-    from polycube.solving.search import Settings
+def _print_shown(shown: Shown, task: SolveTask, source: Path) -> None:
+    solution, whole_name = shown.solution, None
+    if solution.placements == task.puzzle.placed:
+        from polycube.tasks.source import identified
 
-    def print_solution(solution: Solution) -> None:
-        bar.clear()
-        reports.print_solution(solution)
-
-    if request.building is not None:
-        from polycube.disassembly.verdicts import require_solid
-
-        require_solid(request.puzzle)
-    settings = Settings(request.symmetry, request.engine, request.threads, request.memory, request.scheduler)
-    limits = Limits(request.limit, request.time_limit, collector.stop)
-    sink = collector if request.output or request.building else None
-    show = 0 if request.building else request.show
-    return run(request.puzzle, settings, limits, show, sink, request.checkpoint, Watchers(print_solution, bar.update))
+        if known := identified(task.puzzle, task.settings.symmetry, source, task.stop):
+            solution = replace(solution, number=known.number, category=known.category)
+            whole_name = known.puzzle.name
+    reports.print_solution(solution, shown.verdict, of=whole_name)
 
 
-def _status(result: "Result", request: Request, interrupted: bool) -> Status:
+def _status(result: Result, task: SolveTask, interrupted: bool) -> Status:
+    found = result.matching if isinstance(result, SiftedResult) and result.matching is not None else result.distinct
     if result.complete:
-        return Status.DONE if result.total else Status.FAILED
-    if request.limit is not None and result.distinct >= request.limit:
+        return Status.DONE if found else Status.FAILED
+    if task.limit is not None and found >= task.limit:
         return Status.DONE
     return Status.INTERRUPTED if interrupted else Status.TIME_LIMIT
-
-
-def _print_report(result: "Result", status: Status, collector: Collector) -> None:
-    for solution, _, verdict in collector.best:
-        reports.print_solution(solution, verdict)
-    causes = {Status.INTERRUPTED: "interrupted", Status.TIME_LIMIT: "stopped by --time-limit"}
-    reports.print_counts(result, causes.get(status, "stopped by --limit"))
-    if status is Status.FAILED:
-        from polycube.solving.impossibility.proofs import likely_cure
-
-        if cure := likely_cure(result.puzzle):
-            out.print(cure)
-    if collector.building is not None and result.total:
-        out.print("\n".join(collector.census.lines()))
-    if not result.reason:
-        reports.print_effort(result.engine, result.nodes, result.seconds)

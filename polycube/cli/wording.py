@@ -11,7 +11,8 @@ _SMALLEST_MEMORY = 1_000_000
 def count(number: int, noun: str = "") -> str:
     """Four digits stand alone, as in 3940; longer numbers are grouped."""
     digits = f"{number:,}" if number > 9999 else str(number)
-    return f"{digits} {noun}{'s' * (number != 1)}" if noun else digits
+    ending = "" if number == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{digits} {noun}{ending}" if noun else digits
 
 
 def roughly(number: float) -> str:

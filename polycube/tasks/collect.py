@@ -1,99 +1,149 @@
-"""What `cube solve` does with each solution: take it apart, filter it, and write it."""
+"""What a solve does with each solution that it finds: filter it, take it apart, rank it and write it."""
 
-import threading
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from typing import Any, NamedTuple
 
-from polycube.disassembly.moves import Outcome, VerdictCounts
+from polycube.disassembly.moves import DEFAULT_POSITIONS, Outcome, Verdict, VerdictCounts
 from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.formats.solutions.writer import SolutionsWriter
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
+from polycube.geometry.symmetry import Sameness
+from polycube.tasks.selection import judge
 
 
-class Building(NamedTuple):
-    """The choices that go with --buildable."""
+class Judging(NamedTuple):
+    """How to take solutions apart. All are judged and counted; `only` limits those that are shown and written."""
 
-    positions: int
-    only: Outcome | None
-    by_level: bool
-    threads: int | None
-    show: int
-    time_limit: float | None
+    positions: int = DEFAULT_POSITIONS
+    only: Outcome | None = None
+    by_level: bool = False
 
 
-class Judged(NamedTuple):
+class Shown(NamedTuple):
     solution: Solution
-    level: int
-    verdict: str
+    level: int = 0
+    verdict: str = ""  # in words, if it was judged
+
+
+class Filter(NamedTuple):
+    keep: Callable[[Solution], Solution | None]  # gives the image to keep, or None
+    conditions: list[str]  # in words, for a checkpoint to agree on
+    limit: int | None  # how many to keep before stopping the search
 
 
 @dataclass
 class Collector:
-    puzzle: Puzzle
-    symmetry: str
-    output: Path | None
-    resumable: bool
-    building: Building | None
-    stop: threading.Event
+    """A sink for the driver. Its `purpose` and `state` are stored in checkpoints, so their form must not change."""
 
-    def __post_init__(self) -> None:
-        self.purpose = (
-            f"output={self.output is not None} buildable={self.building and tuple(map(str, self.building[:3]))}"
-        )
-        self.census = VerdictCounts()
-        self.best: list[Judged] = []  # those to show, with --buildable
-        self._writer: SolutionsWriter | None = None
+    puzzle: Puzzle
+    symmetry: Sameness
+    stop: Event  # set once the filter's limit is reached
+    patience: Event  # ends the judging of a hard solution, which could outlast the time limit
+    show: int = 0
+    output: Path | None = None
+    resumable: bool = False
+    only_if: Filter | None = None
+    judging: Judging | None = None
+    threads: int | None = None
+    on_shown: Callable[[Shown], None] | None = None  # as soon as one is sure to be among those shown
+
+    matching: int = field(default=0, init=False)
+    counts: VerdictCounts = field(default_factory=VerdictCounts, init=False)
+    shown: list[Shown] = field(default_factory=list, init=False)
+    first_locked: Shown | None = field(default=None, init=False)  # to say what is stuck if none can be built
+    is_open: bool = field(default=False, init=False)
+    _writer: SolutionsWriter | None = field(default=None, init=False)
+
+    @property
+    def purpose(self) -> str:
+        purpose = f"output={self.output is not None} buildable={self.judging and tuple(map(str, self.judging))}"
+        return purpose + (f" where={sorted(self.only_if.conditions)}" if self.only_if else "")
 
     def open(self, state: dict[str, Any] | None) -> None:
         if self.output is not None:
             header = header_line(self.puzzle, self.symmetry)
             self._writer = SolutionsWriter(self.output, header, self.resumable, state and state["output"])
+        self.is_open = True
         if state is not None:
-            self.census = VerdictCounts(**state["census"])
-            self.best = [Judged(self._restored(*solution), *verdict) for solution, *verdict in state["best"]]
-        if self.building is not None and self.building.time_limit is not None:
-            # One hard solution can outlast the limit, and the search looks at the clock only between batches.
-            timer = threading.Timer(self.building.time_limit, self.stop.set)
-            timer.daemon = True
-            timer.start()
+            self.counts, self.matching = VerdictCounts(**state["census"]), state.get("matching", 0)
+            self._rank([self._restored(*one) for one in state["best"]])
+            self.first_locked = state.get("locked") and self._restored(*state["locked"])
+            self._stop_at_limit()
 
     def take(self, solutions: list[Solution]) -> int:
-        if self.building is None:
-            self._write([(solution, {}) for solution in solutions])
-            return len(solutions)
-        from polycube.disassembly.verdicts import verdicts
-
-        positions, only, by_level, threads, show, _ = self.building
-        judged = list(verdicts(solutions, threads, self.stop, positions=positions))
-        for _, verdict in judged:
-            self.census.add(verdict)
-        wanted = [(solution, verdict) for solution, verdict in judged if only in (None, verdict.outcome)]
-        ranked = sorted(wanted, key=lambda pair: -pair[1].level * by_level)[:show]
-        self.best += [Judged(solution, verdict.level, str(verdict)) for solution, verdict in ranked]
-        self.best = sorted(self.best, key=lambda one: -one.level * by_level)[:show]
+        passed, taken = self._filtered(solutions)
+        found: list[tuple[Solution, Verdict | None]] = [(solution, None) for solution in passed.values()]
+        if self.judging is not None and passed:
+            judged = list(judge(passed.values(), self.judging.positions, self.threads, self.patience, self.counts))
+            if len(judged) < len(passed):
+                taken = list(passed)[len(judged)]
+            locked = (Shown(one, 0, str(verdict)) for one, verdict in judged if verdict.outcome is Outcome.LOCKED)
+            self.first_locked = self.first_locked or next(locked, None)
+            found = [
+                (solution, verdict) for solution, verdict in judged if self.judging.only in (None, verdict.outcome)
+            ]
+        self.matching += sum(index < taken for index in passed)
+        self._stop_at_limit()
+        best = sorted(found, key=lambda pair: self._order(pair[1].level if pair[1] else 0))[: self.show]
+        self._rank([Shown(one, verdict.level, str(verdict)) if verdict else Shown(one) for one, verdict in best])
         if self._writer is not None:
-            self._write([(solution, verdict.fields()) for solution, verdict in wanted])
-        return len(judged)
+            self._writer.write(solution_line(one, verdict.fields() if verdict else None) for one, verdict in found)
+        return taken
 
     def state(self) -> dict[str, Any]:
-        best = [[(one.placements, one.number, one.category), level, verdict] for one, level, verdict in self.best]
-        return {"output": self._writer and self._writer.state(), "census": self.census.fields(), "best": best}
+        return {
+            "output": self._writer and self._writer.state(),
+            "census": self.counts.fields(),
+            "best": [_stored(one) for one in self.shown],
+            "locked": self.first_locked and _stored(self.first_locked),
+            "matching": self.matching,
+        }
 
     def finish(self, summary: dict[str, Any]) -> None:
         if self._writer is not None:
-            self._writer.finish(summary, by_level=self.building is not None and self.building.by_level)
+            self._writer.finish(summary, by_level=self.judging is not None and self.judging.by_level)
 
     def abandon(self) -> None:
         if self._writer is not None:
             self._writer.abandon()
 
-    def _write(self, solutions: list[tuple[Solution, dict[str, Any]]]) -> None:
-        if self._writer is not None:
-            self._writer.write(solution_line(solution, extra) for solution, extra in solutions)
+    def _filtered(self, solutions: list[Solution]) -> tuple[dict[int, Solution], int]:
+        """Those that pass, by their indices, and how many were looked at."""
+        if self.only_if is None:
+            return dict(enumerate(solutions)), len(solutions)
+        passed: dict[int, Solution] = {}
+        for index, solution in enumerate(solutions):
+            if self.patience.is_set() or self.matching + len(passed) == self.only_if.limit:
+                return passed, index
+            if (image := self.only_if.keep(solution)) is not None:
+                passed[index] = image
+        return passed, len(solutions)
 
-    def _restored(self, placements: list[Any], number: int, category: int | None) -> Solution:
+    def _stop_at_limit(self) -> None:
+        if self.only_if is not None and self.only_if.limit is not None and self.matching >= self.only_if.limit:
+            self.stop.set()
+
+    def _order(self, level: int) -> int:
+        return -level if self.judging is not None and self.judging.by_level else 0
+
+    def _rank(self, more: list[Shown]) -> None:
+        before = len(self.shown)
+        self.shown = sorted(self.shown + more, key=lambda one: self._order(one.level))[: self.show]
+        if self.on_shown is not None and self.judging is None:
+            for one in self.shown[before:]:
+                self.on_shown(one)
+
+    def _restored(self, stored: list[Any], level: int, verdict: str) -> Shown:
+        placements, number, category = stored
         pieces = (Placement.of(name, map(tuple, cells), colours) for name, cells, colours in placements)
-        return Solution(self.puzzle, tuple(pieces), number=number, category=category)
+        return Shown(Solution(self.puzzle, tuple(pieces), number=number, category=category), level, verdict)
+
+
+def _stored(shown: Shown) -> list[Any]:
+    solution = shown.solution
+    return [(solution.placements, solution.number, solution.category), shown.level, shown.verdict]

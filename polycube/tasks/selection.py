@@ -1,82 +1,25 @@
-"""Where solutions come from, and choosing among them."""
+"""Choosing among a source's solutions: by category, by whether they can be built, by level and by number."""
 
 import heapq
+import re
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
-from operator import itemgetter
-from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
 from polycube import notices
-from polycube.disassembly.moves import DEFAULT_POSITIONS, VerdictCounts
-from polycube.errors import PuzzleError
-from polycube.formats.solutions.reader import SolutionsFile, read_solutions
-from polycube.geometry.checker import faults
+from polycube.disassembly.moves import DEFAULT_POSITIONS, Outcome, Verdict, VerdictCounts
+from polycube.errors import PuzzleError, option
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.geometry.symmetry import Sameness
-from polycube.solving.hinds import rules as hinds
-from polycube.solving.impossibility.proofs import likely_cure, why_impossible
+from polycube.solving.categories import CLASSIFIED_PUZZLES, classifier_for
+from polycube.tasks.source import NoSolution, Source, from_file, listed
 
+__all__ = ["NoSolution", "Source", "from_file", "listed"]  # beside what is defined here
 
-class NoSolution(PuzzleError):
-    """The input was good, but there is nothing to show."""
-
-
-@dataclass(frozen=True)
-class Source:
-    """The `stored` solutions or, if that is None, those that a search finds. `whole` is false if some are missing."""
-
-    puzzle: Puzzle
-    stored: Sequence[Solution] | SolutionsFile | None = None
-    symmetry: Sameness = Sameness.ALL
-    threads: int | None = None
-    whole: bool = True
-
-    def stream(self, stop: Event | None = None) -> Generator[Solution]:
-        if self.stored is not None:
-            yield from self.stored
-        else:
-            from polycube.solving.solve import solutions
-
-            yield from solutions(self.puzzle, symmetry=self.symmetry, threads=self.threads, stop=stop)
-
-    def count(self, stop: Event | None = None) -> int | None:
-        """How many `stream` gives, or None if stopped first."""
-        if self.stored is not None:
-            return len(self.stored)
-        from polycube.solving.solve import solve
-
-        result = solve(self.puzzle, symmetry=self.symmetry, threads=self.threads, show=0, stop=stop)
-        return result.distinct if result.complete else None
-
-    def checked(self, solution: Solution) -> Solution:
-        """A file may have been edited. Its lines are checked as they are used, since there may be millions."""
-        if isinstance(self.stored, SolutionsFile) and (found := faults(solution)):
-            raise PuzzleError(
-                f"{self.stored.path}: solution {solution.number} is not valid. {found[0]} Write the file again."
-            )
-        return solution
-
-    def no_solution(self) -> NoSolution:
-        if self.stored is not None:
-            return NoSolution(f"The file holds no solution of {self.puzzle.name}.")
-        reason = why_impossible(self.puzzle) or "The search was exhaustive."
-        return NoSolution(f"{self.puzzle.name} has no solution. {reason} {likely_cure(self.puzzle) or ''}".strip())
-
-
-def listed(solutions: Sequence[Solution]) -> Source:
-    return Source(solutions[0].puzzle, solutions)
-
-
-def from_file(path: Path) -> Source:
-    file = read_solutions(path)
-    if file.summary is None:
-        notices.warn(f"{path} was cut off, so it holds only some of the solutions.")
-    return Source(file.puzzle, file, whole=bool(file.summary and file.summary["complete"]))
+MOST_CHOSEN = 100_000
 
 
 @dataclass(frozen=True)
@@ -87,10 +30,15 @@ class Selection:
     buildable: bool = False
     by_level: bool = False
     positions: int = DEFAULT_POSITIONS
+    only: Outcome | None = None  # another outcome to keep, in place of the buildable
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.only or (Outcome.BUILDABLE if self.buildable or self.by_level else None)
 
     @property
     def needs_levels(self) -> bool:
-        return self.buildable or self.by_level
+        return self.outcome is not None
 
     @property
     def narrows(self) -> bool:
@@ -99,18 +47,29 @@ class Selection:
     @property
     def description(self) -> str:
         """Such as "buildable solutions in category 2"."""
-        return "buildable " * self.needs_levels + "solutions" + f" in category {self.category}" * bool(self.category)
+        return self.describing("solutions")
+
+    def describing(self, noun: str) -> str:
+        kind = {None: "", Outcome.GAVE_UP: "undecided "}.get(self.outcome, f"{self.outcome} ")
+        return kind + noun + f" in category {self.category}" * bool(self.category)
 
     def check(self, puzzle: Puzzle) -> None:
-        if self.category is not None and not hinds.applies(puzzle):
-            raise PuzzleError("Only the twelve pentominoes in 3x4x5 have Hinds's categories. Leave out --category.")
+        if self.category is not None:
+            if (classifier := classifier_for(puzzle)) is None:
+                raise PuzzleError(f"Only {CLASSIFIED_PUZZLES} have categories. Leave out {option('category')}.")
+            if self.category not in classifier.notes:
+                raise PuzzleError(f"There is no category {self.category!r}. Give 1 to {len(classifier.notes)}.")
         if self.needs_levels:
             from polycube.disassembly.verdicts import require_solid
 
             require_solid(puzzle)
 
-    def nothing_kept(self) -> NoSolution:
-        return NoSolution(f"There are no {self.description}." + " Turning moves are not tried." * self.needs_levels)
+    def in_category(self, solution: Solution) -> bool:
+        return self.category in (None, solution.category)
+
+    def nothing_kept(self, noun: str = "solutions") -> NoSolution:
+        turns = " Turning moves are not tried." * (self.outcome is Outcome.BUILDABLE)
+        return NoSolution(f"There are no {self.describing(noun)}.{turns}")
 
 
 EVERY = Selection()
@@ -124,55 +83,110 @@ class SolutionChoice(NamedTuple):
     numbers: Sequence[int] | None = None
 
 
-def choose(source: Source, numbers: Sequence[int] | None, wanted: Selection = EVERY) -> list[Solution]:
-    """The solutions at these places, counted from 1, among those that the filter keeps."""
+def judge(
+    solutions: Iterable[Solution], positions: int, threads: int | None, stop: Event | None, counts: VerdictCounts
+) -> Generator[tuple[Solution, Verdict]]:
+    """Each with its verdict, lazily and in order. The verdicts are added to `counts`."""
+    from polycube.disassembly.verdicts import verdicts
+
+    with closing(verdicts(solutions, threads, stop, positions=positions)) as judged:
+        for solution, verdict in judged:
+            counts.add(verdict)
+            yield solution, verdict
+
+
+def sift(
+    solutions: Iterable[Solution],
+    wanted: Selection,
+    threads: int | None = None,
+    stop: Event | None = None,
+    counts: VerdictCounts | None = None,
+) -> Generator[tuple[Solution, Verdict | None]]:
+    """Those that are wanted, lazily and in order, with a verdict if that was needed. `counts` gets every verdict."""
+    in_category = filter(wanted.in_category, solutions)
+    if not wanted.needs_levels:
+        yield from ((solution, None) for solution in in_category)
+        return
+    with closing(judge(in_category, wanted.positions, threads, stop, counts or VerdictCounts())) as judged:
+        yield from ((solution, verdict) for solution, verdict in judged if verdict.outcome is wanted.outcome)
+
+
+def kept(
+    source: Source, wanted: Selection = EVERY, most: int = MOST_CHOSEN, stop: Event | None = None
+) -> Generator[Solution]:
+    """The source's solutions that are wanted, in the order wanted. Ranked by level, only the `most` highest come."""
+    counts = VerdictCounts()
+    with closing(source.stream(stop)) as stream:
+        solutions = map(source.checked, stream) if wanted.needs_levels else stream
+        try:
+            with closing(sift(solutions, wanted, source.threads, stop, counts)) as sifted:
+                ranked = heapq.nlargest(most, sifted, _level) if wanted.by_level else sifted
+                yield from (solution for solution, _ in ranked)
+        finally:
+            if counts.gave_up and wanted.outcome is not Outcome.GAVE_UP:
+                notices.warn(f"Left out {counts.gave_up} undecided. Raise {option('position_limit')} to decide them.")
+
+
+def choose(
+    source: Source, numbers: Sequence[int] | None, wanted: Selection = EVERY, stop: Event | None = None
+) -> list[Solution]:
+    """The solutions with these numbers, or else the first. Where `wanted` narrows, they count among those it keeps."""
     wanted.check(source.puzzle)
-    numbers = numbers or [1]
-    last, places = max(numbers), set(numbers)
-    if source.stored and not wanted.narrows:
-        _check_range(last, len(source.stored), wanted)
-        return [source.checked(source.stored[number - 1]) for number in numbers]
+    places = [1] if not numbers else list(numbers) if wanted.narrows else source.places(numbers, stop)
+    last, sought = max(places), set(places)
+    if source.stored and source.size and not wanted.narrows:
+        if last > source.size:
+            raise past_the_end(last, source.size, source, wanted)
+        return [source.checked(source.stored[place - 1]) for place in places]
     chosen, seen = {}, 0
-    with closing(_kept(source, wanted, last)) as kept:
-        for seen, solution in zip(range(1, last + 1), kept, strict=False):
-            if seen in places:
+    with closing(kept(source, wanted, last, stop)) as solutions:
+        for seen, solution in enumerate(islice(solutions, last), 1):
+            if seen in sought:
                 chosen[seen] = solution
+    if stop is not None and stop.is_set() and (seen < last or wanted.by_level):
+        raise Stopped
     if not seen:
-        raise wanted.nothing_kept() if wanted.narrows and any(islice(source.stream(), 1)) else source.no_solution()
-    _check_range(last, seen, wanted)
-    return [source.checked(chosen[number]) for number in numbers]
+        raise nothing_found(source, wanted)
+    if last > seen:
+        raise past_the_end(last, seen, source, wanted)
+    return [source.checked(chosen[place]) for place in places]
+
+
+class Stopped(Exception):
+    """The time ran out, or the stop signal came, before there was an answer."""
+
+
+def nothing_found(source: Source, wanted: Selection) -> NoSolution:
+    if wanted.narrows and any(islice(source.stream(), 1)):
+        return wanted.nothing_kept(source.description)
+    return source.no_solution()
 
 
 def out_of_range(number: int, count: int, wanted: Selection = EVERY) -> PuzzleError:
     return PuzzleError(f"There is no solution {number}: the {wanted.description} run from 1 to {count}.")
 
 
-def _check_range(number: int, count: int, wanted: Selection) -> None:
-    if number > count:
-        raise out_of_range(number, count, wanted)
+def parse_numbers(text: str) -> list[int]:
+    """Solution numbers such as "17", "1-12" or "1,5,9-12"."""
+    numbers: list[int] = []
+    for item in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", item)
+        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+        if not 1 <= first <= last:
+            raise PuzzleError(
+                f"{option('solution', text)} names no solution. They count from 1: give 17, 1-12, 1,5,9, all or random."
+            )
+        if len(numbers) + last - first >= MOST_CHOSEN:
+            raise PuzzleError(f"{option('solution', text)} is too many. Choose at most {MOST_CHOSEN:,}.")
+        numbers += range(first, last + 1)
+    return numbers
 
 
-def _kept(source: Source, wanted: Selection, most: int) -> Generator[Solution]:
-    with closing(source.stream()) as stream:
-        solutions: Iterable[Solution] = (one for one in stream if wanted.category in (None, one.category))
-        if not wanted.needs_levels:
-            yield from solutions
-            return
-        with closing(_levelled(map(source.checked, solutions), source.threads, wanted.positions)) as levelled:
-            ordered = heapq.nlargest(most, levelled, itemgetter(1)) if wanted.by_level else levelled
-            yield from (solution for solution, _ in ordered)
+def past_the_end(number: int, count: int, source: Source, wanted: Selection) -> PuzzleError:
+    if source.whole:
+        return out_of_range(number, count, wanted)
+    return PuzzleError(f"There is no solution {number} among the {count} {wanted.describing(source.description)} here.")
 
 
-def _levelled(solutions: Iterable[Solution], threads: int | None, positions: int) -> Generator[tuple[Solution, int]]:
-    from polycube.disassembly.verdicts import verdicts
-
-    census = VerdictCounts()
-    try:
-        with closing(verdicts(solutions, threads, positions=positions)) as judged:
-            for solution, verdict in judged:
-                census.add(verdict)
-                if verdict.buildable:
-                    yield solution, verdict.level
-    finally:
-        if census.gave_up:
-            notices.warn(f"Left out {census.gave_up} that may be buildable. Raise --position-limit to decide them.")
+def _level(pair: tuple[Solution, Verdict | None]) -> int:
+    return pair[1].level if pair[1] else 0

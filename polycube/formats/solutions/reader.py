@@ -1,15 +1,16 @@
 """Solutions files, in JSON Lines: the puzzle, a line for each solution, and the summary."""
 
 import json
+import re
 from array import array
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
-from polycube.errors import PuzzleError
-from polycube.formats.puzzle.reader import from_data, to_data
-from polycube.formats.puzzle.writer import placement_data
+from polycube.errors import PuzzleError, for_caller
+from polycube.formats.puzzle.reader import from_data
+from polycube.formats.puzzle.writer import placement_data, to_data
 from polycube.formats.reading import MAX_FILE_BYTES, at, cannot_read, check_format
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
@@ -17,17 +18,22 @@ from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
 
 FORMAT = 1
-_REMEDY = "Write one with `cube solve PUZZLE -o FILE.jsonl`."
+_NUMBER = re.compile(rb'"solution"\s*:\s*(\d{1,18})')
+_FILTERS = ("only", "matching", "chosen")  # a summary with one of these keys follows just some of the solutions
 
 
 def header_line(puzzle: Puzzle, symmetry: str) -> str:
     return _line({"format": FORMAT, "symmetry": str(symmetry), "puzzle": to_data(puzzle)})
 
 
-def solution_line(solution: Solution, extra: Mapping[str, Any] | None = None) -> str:
+def solution_record(solution: Solution, extra: Mapping[str, Any] | None = None) -> dict[str, Any]:
     category = {} if solution.category is None else {"category": solution.category}
     pieces = [placement_data(placement) for placement in solution.placements]
-    return _line({"solution": solution.number, **category, **(extra or {}), "pieces": pieces})
+    return {"solution": solution.number, **category, **(extra or {}), "pieces": pieces}
+
+
+def solution_line(solution: Solution, extra: Mapping[str, Any] | None = None) -> str:
+    return _line(solution_record(solution, extra))
 
 
 def summary_line(summary: Mapping[str, Any]) -> str:
@@ -39,15 +45,24 @@ def _line(record: Mapping[str, Any]) -> str:
 
 
 @dataclass(frozen=True)
-class SolutionsFile:
+class SolutionsFile(Sequence[Solution]):
     """The solutions of a file, each read when it is asked for. `summary` is None if the file was cut off."""
 
     path: Path
-    puzzle: Puzzle
+    puzzle: Puzzle = field(repr=False)
     symmetry: Sameness
     summary: dict[str, Any] | None
-    offsets: "array[int]"
-    line_numbers: "array[int]"
+    offsets: "array[int]" = field(repr=False)
+    line_numbers: "array[int]" = field(repr=False)
+
+    @property
+    def filtered(self) -> bool:
+        return any(key in (self.summary or ()) for key in _FILTERS)
+
+    @property
+    def whole(self) -> bool:
+        """Does it claim to hold every solution?"""
+        return bool(self.summary and self.summary["complete"]) and not self.filtered
 
     def __len__(self) -> int:
         return len(self.offsets)
@@ -55,7 +70,15 @@ class SolutionsFile:
     def __iter__(self) -> Iterator[Solution]:
         return (self[index] for index in range(len(self)))
 
-    def __getitem__(self, index: int) -> Solution:
+    @overload
+    def __getitem__(self, index: int) -> Solution: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Solution]: ...
+
+    def __getitem__(self, index: int | slice) -> Solution | list[Solution]:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
         record = self.record(index)
         try:
             placements = tuple(map(_placement, record["pieces"]))
@@ -78,6 +101,19 @@ class SolutionsFile:
         if record is None:
             raise self._damaged(index)
         return record
+
+    def places_of(self, numbers: Collection[int]) -> dict[int, int]:
+        """Where the solutions with these numbers come, from 1. Only the numbers are read, so this is quick."""
+        places: dict[int, int] = {}
+        try:
+            with self.path.open("rb") as file:
+                for place, offset in enumerate(self.offsets, 1):
+                    file.seek(offset)
+                    if (found := _NUMBER.search(file.readline(MAX_FILE_BYTES))) and int(found[1]) in numbers:
+                        places.setdefault(int(found[1]), place)
+        except OSError as error:
+            raise cannot_read(self.path, error) from error
+        return places
 
     def _damaged(self, index: int) -> PuzzleError:
         return PuzzleError(
@@ -102,12 +138,19 @@ def read_solutions(path: str | Path) -> SolutionsFile:
     except OSError as error:
         raise cannot_read(path, error) from error
     if header is None:
-        raise PuzzleError(f"{path} is empty, so it is not a solutions file. {_REMEDY}")
+        raise PuzzleError(f"{path} is empty, so it is not a solutions file. {_remedy()}")
     ending = _parse(last)
     summary = ending if ending and "complete" in ending and "solution" not in ending else None
     if offsets and (summary or ending is None):  # the summary, or half a line
         del offsets[-1], line_numbers[-1]
     return SolutionsFile(path, *header, summary, offsets, line_numbers)
+
+
+def _remedy() -> str:
+    return for_caller(
+        command_line="Write one with `cube solve PUZZLE -o FILE.jsonl`.",
+        python='Write one with solve(puzzle, output="FILE.jsonl").',
+    )
 
 
 def _parse(line: bytes) -> dict[str, Any] | None:
@@ -124,7 +167,7 @@ def _header(line: bytes, place: str) -> tuple[Puzzle, Sameness]:
         if record and "format" in record:
             check_format(record["format"], FORMAT)
         if not record or "format" not in record or not isinstance(record.get("puzzle"), dict):
-            raise PuzzleError(f"A solutions file is UTF-8 text that starts with its puzzle, on one line. {_REMEDY}")
+            raise PuzzleError(f"A solutions file is UTF-8 text that starts with its puzzle, on one line. {_remedy()}")
         symmetry = record.get("symmetry", Sameness.ALL)
         if symmetry not in list(Sameness):
             raise PuzzleError(f"The symmetry cannot be {symmetry!r}. It is all, rotations or none.")

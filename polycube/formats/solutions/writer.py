@@ -5,13 +5,15 @@ import os
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from polycube.errors import PuzzleError
-from polycube.files import cannot_write, create_draft, replacing
-from polycube.formats.solutions.reader import summary_line
+from polycube.errors import PuzzleError, for_caller, option
+from polycube.files import cannot_write, check_writable, create_draft, locked, replacing
+from polycube.formats.solutions.reader import header_line, solution_line, summary_line
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
 
 
 class SolutionsWriter:
@@ -53,6 +55,9 @@ class SolutionsWriter:
             self._target.replace(self.path.resolve() if self._target != self.path else self.path)
 
     def abandon(self) -> None:
+        """Close the file, which Windows would not otherwise delete, and delete it if it is a draft."""
+        with suppress(OSError):  # what is still in the buffer may not fit on the disk
+            self._file.close()
         if self._target != self.path:
             self._target.unlink(missing_ok=True)
 
@@ -64,7 +69,7 @@ class SolutionsWriter:
         if (self._length, self._checksum) != (state["length"], state["crc32"]):
             raise PuzzleError(
                 f"{self.path} does not hold the solutions found before the checkpoint. "
-                "Give --output the file that does, or give --checkpoint another file to start afresh."
+                f"Give {option('output')} the file that does, or give {option('checkpoint')} another to start afresh."
             )
 
     def _sort_by_level(self) -> None:
@@ -86,3 +91,24 @@ class SolutionsWriter:
             yield
         except OSError as error:
             raise cannot_write(self.path, error) from error
+
+
+def check_solutions_path(path: Path) -> None:
+    check_writable(path)
+    if path.suffix.lower() != ".jsonl":
+        other = for_caller(command_line="`cube export`", python="export")
+        raise PuzzleError(f"Solutions are written as JSON Lines: end {path} in .jsonl. For models, use {other}.")
+
+
+def write_chosen(path: Path, puzzle: Puzzle, symmetry: str, solutions: Iterable[Solution]) -> int:
+    """A file of some solutions, which claims no count of the puzzle's. Returns how many it holds."""
+    with locked(path):
+        writer, count = SolutionsWriter(path, header_line(puzzle, symmetry), resumable=False), 0
+        try:
+            for solution in solutions:
+                writer.write([solution_line(solution)])
+                count += 1
+            writer.finish({"puzzle": puzzle.name, "chosen": count, "complete": False})
+        finally:
+            writer.abandon()
+    return count

@@ -1,0 +1,135 @@
+"""Listing solutions, picking one, and exporting them."""
+
+import os
+from collections.abc import Generator, Iterable
+from dataclasses import fields
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from polycube.api.arguments import (
+    Conditions,
+    PuzzleLike,
+    SortName,
+    SymmetryName,
+    as_conditions,
+    as_path,
+    as_puzzle,
+    as_sameness,
+    as_solution,
+    one_of,
+)
+from polycube.disassembly.moves import DEFAULT_POSITIONS
+from polycube.errors import PuzzleError
+from polycube.files import check_not_source
+from polycube.formats.reading import suggestion
+from polycube.formats.solutions.reader import SolutionsFile
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.solving.result import Result
+from polycube.solving.solve import settings_from
+from polycube.tasks.choice import Which, resolve
+from polycube.tasks.selection import Selection, choose, kept
+from polycube.tasks.source import Source, from_file, open_source
+
+SolutionsLike = PuzzleLike | Solution | Result | Iterable[Solution]
+
+
+def solutions(
+    puzzle: PuzzleLike,
+    *,
+    symmetry: SymmetryName = "all",
+    engine: str = "auto",
+    threads: int | None = None,
+    where: Conditions = None,
+    category: int | None = None,
+    buildable: bool = False,
+    stop: Event | None = None,
+) -> Generator[Solution, None, None]:
+    """The distinct solutions in a fixed order, found as they are asked for. The last four arguments leave some out."""
+    settings, wanted = settings_from(symmetry, engine, threads), Selection(category, buildable)
+    source = Source(as_puzzle(puzzle), symmetry=settings.symmetry, threads=threads, engine=engine)
+    wanted.check(source.puzzle)
+    return kept(source.where(as_conditions(where)), wanted, stop=stop)
+
+
+def pick(
+    source: SolutionsLike,
+    solution: int | str | None = None,
+    *,
+    seed: int | None = None,
+    where: Conditions = None,
+    category: int | None = None,
+    buildable: bool = False,
+    sort: SortName = "number",
+    symmetry: SymmetryName = "all",
+) -> Solution:
+    """One solution of a puzzle or from a solutions file: the first, the one with this number, or one at "random"."""
+    if not isinstance(solution, str | None) and isinstance(solution, Iterable):
+        raise PuzzleError('pick takes one solution: a number, or "random". For several, use solutions.')
+    opened = _source(source, symmetry).where(as_conditions(where))
+    choice = resolve(opened, _selection(category, buildable, sort, DEFAULT_POSITIONS), solution, seed)
+    return choose(choice.source, choice.numbers, choice.wanted)[0]
+
+
+def export(
+    source: SolutionsLike,
+    path: str | Path,
+    *,
+    solution: Which = None,
+    seed: int | None = None,
+    where: Conditions = None,
+    category: int | None = None,
+    buildable: bool = False,
+    sort: SortName = "number",
+    saved: bool = False,
+    position_limit: int = DEFAULT_POSITIONS,
+    symmetry: SymmetryName = "all",
+    **settings: Any,
+) -> list[Path]:
+    """Write a puzzle or solutions in the format that the suffix names, as `cube export` does. Returns the files."""
+    from polycube.viewer.export import writing
+    from polycube.viewer.export.settings import ExportSettings
+
+    known = [field.name for field in fields(ExportSettings) if field.name != "positions"]
+    for name in settings.keys() - known:
+        raise PuzzleError(
+            f"export has no argument {name}.{suggestion(name, known)} Its settings are {', '.join(known)}."
+        )
+    path, how = as_path("path", path), ExportSettings(**settings, positions=position_limit)
+    if isinstance(source, str | os.PathLike):
+        check_not_source(path, str(source))
+    opened = _source(source, symmetry, saved).where(as_conditions(where))
+    wanted = _selection(category, buildable, sort, position_limit)
+    if solution is None and opened.stored is not None and opened.origin is None and len(opened.stored) > 1:
+        solution = "all"  # the caller has chosen these already
+    choice = resolve(opened, wanted, solution, seed)
+    return writing.export(choice.source, path, how, choice.numbers, choice.wanted)
+
+
+def _selection(category: int | None, buildable: bool, sort: str, positions: int) -> Selection:
+    return Selection(category, buildable, one_of("sort", sort, ("number", "level")) == "level", positions)
+
+
+def _source(source: SolutionsLike, symmetry: str, saved: bool = False) -> Source:
+    sameness = as_sameness(symmetry)
+    if isinstance(source, str | os.PathLike):
+        return open_source(Path(source) if saved else os.fspath(source), {}, sameness, saved=saved)
+    if saved:
+        raise PuzzleError("saved=True reads an .xmpuzzle file, so give the file's name.")
+    if isinstance(source, Puzzle):
+        return Source(source, symmetry=sameness)
+    if isinstance(source, SolutionsFile):
+        return from_file(source.path)
+    given = solutions_of_one_puzzle(source)
+    return Source(given[0].puzzle, given, sameness, whole=False)
+
+
+def solutions_of_one_puzzle(source: Solution | Result | Iterable[Solution]) -> list[Solution]:
+    several = source.solutions if isinstance(source, Result) else source if isinstance(source, Iterable) else [source]
+    given = [as_solution(solution) for solution in several]
+    if not given:
+        raise PuzzleError("There are no solutions here. Give at least one.")
+    if any(one.puzzle is not given[0].puzzle and one.puzzle != given[0].puzzle for one in given):
+        raise PuzzleError("These are solutions of different puzzles. Give those of one puzzle at a time.")
+    return given

@@ -1,0 +1,63 @@
+"""Questions about a solution: its images, its number, its neighbours, and whether it comes apart."""
+
+import os
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from polycube.api.arguments import PuzzleLike, SymmetryName, as_puzzle, as_sameness, as_solution
+from polycube.disassembly.moves import DEFAULT_POSITIONS, Verdict
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.tasks.images import ImageTable, canonical_image
+from polycube.tasks.stopping import TimedStop
+
+if TYPE_CHECKING:
+    from polycube.tasks.identify import Identity
+
+
+def images(solution: Solution, *, symmetry: SymmetryName = "all") -> list[Solution]:
+    """Every solution that counts as the same as this one, each once, starting with itself."""
+    return list(ImageTable(as_solution(solution).puzzle, as_sameness(symmetry)).images(solution))
+
+
+def canonical(solution: Solution, *, symmetry: SymmetryName = "all") -> Solution:
+    """One of its images, chosen so that two solutions count as the same just if theirs are equal."""
+    return canonical_image(as_solution(solution), as_sameness(symmetry))
+
+
+def identify(
+    build: Solution | Puzzle | str | Path,
+    *,
+    puzzle: PuzzleLike | None = None,
+    symmetry: SymmetryName = "all",
+    time_limit: float | None = None,
+    stop: Event | None = None,
+) -> "Identity":
+    """The `number`, `category` and `neighbours` of a solution, of a puzzle with every piece placed, or of a file."""
+    from polycube.tasks import builds
+    from polycube.tasks.identify import identify
+
+    sameness, whole = as_sameness(symmetry), None if puzzle is None else as_puzzle(puzzle)
+    if isinstance(build, str | os.PathLike):
+        solution = builds.read_build(Path(build), whole)
+    else:
+        solution = as_solution(Solution(build, build.placed) if isinstance(build, Puzzle) else build)
+        solution = solution if whole is None else builds.laid_on(whole, solution)
+    return identify(solution, sameness, TimedStop(time_limit, stop))
+
+
+def neighbours(solution: Solution, *, symmetry: SymmetryName = "all") -> list[Solution]:
+    """The other solutions that moving just two pieces gives. They need no search, and so have no numbers."""
+    from polycube.tasks.neighbours import neighbours
+
+    return neighbours(as_solution(solution), as_sameness(symmetry))
+
+
+def take_apart(
+    solution: Solution, *, position_limit: int = DEFAULT_POSITIONS, from_above: bool = False, stop: Event | None = None
+) -> Verdict:
+    """Whether it comes apart by sliding, with its level and its moves, or else the pieces that are stuck."""
+    from polycube.disassembly.verdicts import take_apart
+
+    return take_apart(as_solution(solution), stop, positions=position_limit, from_above=from_above)

@@ -1,0 +1,217 @@
+"""Where solutions come from: a search, a file or a list, and perhaps only those that meet some rules."""
+
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from polycube import notices
+from polycube.errors import PuzzleError, option
+from polycube.formats.solutions.reader import SolutionsFile, read_solutions
+from polycube.geometry.checker import faults
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.solution import Solution
+from polycube.geometry.symmetry import Sameness
+from polycube.library.loading import load_puzzle
+from polycube.tasks.builds import is_finished, read_build
+from polycube.tasks.rules import Condition, Matcher
+
+
+class NoSolution(PuzzleError):
+    """The input was good, but there is nothing to show."""
+
+
+class Places(tuple[int, ...]):
+    """Positions in a source, from 1, to give where the solutions' own numbers would otherwise be meant."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """The `stored` solutions or, if that is None, those that a search finds.
+
+    A solution's *place* is its position in `stream`, from 1. That need not be its number: see `places`.
+    """
+
+    puzzle: Puzzle
+    stored: Sequence[Solution] | None = None
+    symmetry: Sameness = Sameness.ALL
+    threads: int | None = None
+    whole: bool = True  # false if some of the puzzle's solutions are left out
+    matcher: Matcher | None = None
+    origin: Path | None = None  # the file that holds the stored ones, which may have been edited
+    engine: str = "auto"
+
+    @property
+    def size(self) -> int | None:
+        """How many there are, if that is known without looking at them."""
+        return None if self.stored is None or self.matcher else len(self.stored)
+
+    @property
+    def particular(self) -> bool:
+        """Did the user ask for these very solutions, rather than for any of the puzzle's?"""
+        return self.stored is not None or self.matcher is not None
+
+    @property
+    def description(self) -> str:
+        """Such as "solutions with U inside"."""
+        return "solutions" + (f" with {' and '.join(self.matcher.texts)}" if self.matcher else "")
+
+    def where(self, conditions: Sequence[Condition]) -> "Source":
+        """Only those with an image that meets the conditions, each in that image."""
+        if not conditions:
+            return self
+        return replace(self, matcher=Matcher(self.puzzle, conditions, self.symmetry), whole=False)
+
+    def stream(self, stop: Event | None = None) -> Generator[Solution]:
+        if self.stored is None:
+            yield from self._search(stop)
+            return
+        for solution in self.stored:
+            if stop is not None and stop.is_set():
+                return
+            if kept := self.matcher.match(self.checked(solution)) if self.matcher else solution:
+                yield kept
+
+    def count(self, stop: Event | None = None) -> int | None:
+        """How many `stream` gives, or None if stopped first."""
+        if self.size is not None:
+            return self.size
+        if self.matcher is not None:
+            count = sum(1 for _ in self.stream(stop))
+            return None if stop is not None and stop.is_set() else count
+        from polycube.solving.solve import solve
+
+        result = solve(self.puzzle, symmetry=self.symmetry, engine=self.engine, threads=self.threads, show=0, stop=stop)
+        return result.distinct if result.complete else None
+
+    def places(self, numbers: Sequence[int], stop: Event | None = None) -> list[int]:
+        """Where the solutions with these numbers are. Numbers that are not all there are taken as places."""
+        if isinstance(numbers, Places) or not self.particular:
+            return list(numbers)
+        found, numbered = self._find(set(numbers), stop)
+        missing = [number for number in numbers if number not in found]
+        if missing and (self.size is None or max(numbers) <= self.size):
+            found = {}  # so that 1-12 is the first twelve, and not a mixture that holds some twice
+        if missing and numbered and (self.size is None or max(missing) <= self.size):
+            notices.tell(
+                f"Solution {missing[0]} is not among the {self._name}, so "
+                + (f"line {missing[0]}" if self.size else f"match {missing[0]}")
+                + (" of those is taken." if len(numbers) == 1 else " of those is taken, and so on.")
+            )
+        return [found.get(number, number) for number in numbers]
+
+    def checked(self, solution: Solution) -> Solution:
+        """A file's solutions are checked as they are used, since there may be millions."""
+        if self.origin is not None and (found := faults(solution)):
+            raise PuzzleError(
+                f"{self.origin}: solution {solution.number} is not valid. {found[0]} Write the file again."
+            )
+        return solution
+
+    def no_solution(self) -> NoSolution:
+        from polycube.solving.impossibility.proofs import likely_cure, why_impossible
+
+        if self.stored is not None and not self.stored:
+            return NoSolution(f"The file holds no solution of {self.puzzle.name}.")
+        reason = why_impossible(self.puzzle)
+        if self.matcher is not None and not reason:
+            return NoSolution(f"There are no {self._name}.")
+        advice = likely_cure(self.puzzle) or ""
+        return NoSolution(
+            f"{self.puzzle.name} has no solution. {reason or 'The search was exhaustive.'} {advice}".strip()
+        )
+
+    @property
+    def _name(self) -> str:
+        return self.description + (f" in {self.origin}" if self.origin else "")
+
+    def _search(self, stop: Event | None) -> Generator[Solution]:
+        from polycube.solving.driver import stream
+        from polycube.solving.solve import settings_from
+        from polycube.tasks.pruning import narrowed
+
+        settings = settings_from(self.symmetry, self.engine, self.threads)
+        if self.matcher is None:
+            yield from stream(self.puzzle, settings, stop)
+            return
+        settings, keep = narrowed(self.matcher, settings, stop)
+        with closing(stream(self.puzzle, settings, stop)) as found:
+            yield from filter(None, map(keep, found))
+
+    def _find(self, sought: set[int], stop: Event | None) -> tuple[dict[int, int], bool]:
+        """The place of each number that is there, and whether the solutions have numbers at all."""
+        if self.stored is not None and self.size is not None:
+            if all(number <= self.size and self.stored[number - 1].number == number for number in sought):
+                return {number: number for number in sought}, True
+            if isinstance(self.stored, SolutionsFile):
+                return self.stored.places_of(sought), bool(self.size) and self.stored[0].number is not None
+        places, last, numbered = {}, max(sought), False
+        with closing(self.stream(stop)) as solutions, notices.silenced():
+            for place, solution in enumerate(solutions, 1):
+                if solution.number is None:
+                    break
+                numbered = True
+                if solution.number in sought:
+                    places.setdefault(solution.number, place)
+                if len(places) == len(sought) or (self.stored is None and solution.number >= last):
+                    break
+        return places, numbered
+
+
+def listed(solutions: Sequence[Solution]) -> Source:
+    return Source(solutions[0].puzzle, solutions)
+
+
+def from_file(path: Path) -> Source:
+    file = read_solutions(path)
+    if file.summary is None:
+        notices.warn(f"{path} was cut off, so it holds only some of the solutions.")
+    return Source(file.puzzle, file, file.symmetry, whole=file.whole, origin=path)
+
+
+def open_source(
+    name: str | Path,
+    changes: Mapping[str, Any],
+    symmetry: Sameness = Sameness.ALL,
+    threads: int | None = None,
+    *,
+    saved: bool = False,
+    board_needed: bool = True,
+) -> Source:
+    """The solutions of whatever a user names. `changes` are the arguments of `load_puzzle` that were given."""
+    path = Path(name)
+    if not saved and path.suffix.lower() != ".jsonl":
+        puzzle = load_puzzle(name, **changes)
+        return puzzle_source(puzzle, symmetry, threads, path)
+    if saved and path.suffix.lower() not in (".xmpuzzle", ".xml"):
+        raise PuzzleError(
+            f"{option('saved')} reads the solutions kept in an .xmpuzzle file, and {name} is not one. Leave it out."
+        )
+    if set(changes) - ({"problem"} if saved else set()) or symmetry is not Sameness.ALL:
+        raise PuzzleError(f"The solutions in {name} are already found. Leave out the options that change the puzzle.")
+    if saved:
+        from polycube.formats.burrtools.reader import saved_assemblies
+
+        assemblies = saved_assemblies(path, changes.get("problem"), check=False)
+        return replace(listed(assemblies), threads=threads, whole=False, origin=path)
+    return replace(from_file(path), threads=threads)
+
+
+def puzzle_source(puzzle: Puzzle, symmetry: Sameness, threads: int | None, path: Path | None = None) -> Source:
+    """A puzzle with every piece placed is a build, which goes by its number in the whole puzzle and not by 1."""
+    if (known := identified(puzzle, symmetry, path)) is None:
+        return Source(puzzle, symmetry=symmetry, threads=threads)
+    build = Solution(puzzle, puzzle.placed, number=known.number, category=known.category)
+    return Source(puzzle, [build], symmetry, threads, whole=False)
+
+
+def identified(puzzle: Puzzle, symmetry: Sameness, path: Path | None, stop: Event | None = None) -> Solution | None:
+    """If the puzzle that was read from `path` is a build, that as a numbered solution of its whole puzzle."""
+    if not is_finished(puzzle):
+        return None
+    from polycube.tasks.identify import number_build
+
+    saved = path is not None and path.suffix.lower() == ".json"  # only the file knows which pieces were given
+    return number_build(read_build(path) if path and saved else Solution(puzzle, puzzle.placed), symmetry, stop)
