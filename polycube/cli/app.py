@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from polycube.cli import commands
-from polycube.cli.console import Status, discard, say, show_notices
+from polycube.cli.console import Status, discard, say, showing_notices
 from polycube.cli.option_groups import spread_groups
 from polycube.errors import PuzzleError, on_command_line
 
@@ -86,27 +86,35 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would refuse the line drawings
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    show_notices()
     try:
-        with on_command_line():
-            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="cube")
+        sys.exit(run(sys.argv[1:]))
+    finally:
+        gc.freeze()
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        with on_command_line(), showing_notices():
+            build_app(arguments[0] if arguments else None)(arguments, prog_name="cube")
+    except SystemExit as end:
+        return end.code if isinstance(end.code, int) else Status.CRASHED if end.code else Status.DONE
     except PuzzleError as error:
         say(str(error))
-        sys.exit(Status.BAD_INPUT)
+        return Status.BAD_INPUT
     except KeyboardInterrupt:
-        sys.exit(Status.INTERRUPTED)
+        return Status.INTERRUPTED
     except OSError as error:  # such as a full disk behind standard output
         discard(sys.stdout)
         say(f"Cannot go on: {error}. Mend that, and run the command again.")
-        sys.exit(Status.BAD_INPUT)
+        return Status.BAD_INPUT
     except MemoryError:
         say("Ran out of memory. Close other programs, or ask for less: a smaller puzzle, or a lower --memory.")
-        sys.exit(Status.BAD_INPUT)
+        return Status.BAD_INPUT
     except Exception as error:  # Python would exit with 1, which here means "no solution"
         _report_crash(error)
-        sys.exit(Status.CRASHED)
-    finally:
-        gc.freeze()
+        return Status.CRASHED
+    return Status.DONE
 
 
 def _report_crash(error: Exception) -> None:

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import IO
 
@@ -48,7 +50,14 @@ class _Notices(logging.Handler):
         say(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def show_notices() -> None:
-    notices.log.handlers = [_Notices()]
-    notices.log.setLevel(logging.INFO)
-    notices.log.propagate = False
+@contextmanager
+def showing_notices() -> Iterator[None]:
+    log = notices.log
+    handlers, level, propagate = log.handlers, log.level, log.propagate
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.handlers, log.propagate = handlers, propagate
+        log.setLevel(level)

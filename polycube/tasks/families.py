@@ -53,7 +53,8 @@ def _pairs(table: ImageTable, group: dict[int, Codes], stop: Event | None) -> It
     numbers, stored = list(group), list(group.values())
     size = len(stored[0])
     lifts = np.array(list(combinations(range(size), min(2, size))), np.intp)
-    # An image of an image is an image, so the table has met every placement that can come up.
+    for code in set().union(*stored):  # so that every placement of every image has its code, and gets a weight
+        table.coded_images([table.placements[code]])
     weights = np.random.default_rng(0).integers(2**64, size=len(table.placements), dtype=np.uint64)
 
     def remainders(rows: list[Codes]) -> np.ndarray:
