@@ -55,16 +55,23 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def find_name(word: str, names: Iterable[str]) -> str | None:
-    """The one name that `word` means: itself, or else in another letter case, or without its order (T for T4)."""
+    """The name that `word` means, if there is just one."""
+    found = names_meant(word, names)
+    return found[0] if len(found) == 1 else None
+
+
+def names_meant(word: str, names: Iterable[str]) -> list[str]:
+    """The names that `word` may mean: itself, or else in another letter case, or without its order (T for T4)."""
+    names = list(names)
+    if word in names:
+        return [word]
     tidy = {name: unicodedata.normalize("NFC", name).strip() for name in names}
-    if word in tidy:
-        return word
     word = unicodedata.normalize("NFC", word).strip()
     for pattern in (re.escape(word), re.escape(word) + r"\d", re.escape(word) + r"0\d"):
         for flags in (0, re.IGNORECASE):
             if found := [name for name, spelling in tidy.items() if re.fullmatch(pattern, spelling, flags)]:
-                return found[0] if len(found) == 1 else None
-    return None
+                return found
+    return []
 
 
 def some(names: Iterable[str], most: int = 30) -> str:

@@ -1,16 +1,31 @@
-"""From what a user calls a puzzle to the puzzle: a box, a catalogue name or a file."""
+"""From what a user calls a puzzle to the puzzle, or to just its board or its pieces."""
 
 import os
+import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from polycube.errors import PuzzleError
-from polycube.formats.puzzle.boxes import box_name, looks_like_box, parse_box
-from polycube.formats.puzzle.reader import UNCHANGED, Changes, build_puzzle, from_data, read_puzzle, to_data
-from polycube.formats.reading import at, read_text, suggestion
+from polycube import notices
+from polycube.errors import PuzzleError, option
+from polycube.formats.models.cells import is_model, model_cells, model_path, model_pieces
+from polycube.formats.puzzle.boxes import tidy_box_name
+from polycube.formats.puzzle.building import build_board, build_puzzle
+from polycube.formats.puzzle.changes import UNCHANGED, Changes
+from polycube.formats.puzzle.dissection import loose_pieces
+from polycube.formats.puzzle.labels import leave_empty
+from polycube.formats.puzzle.piece_choice import chosen_pieces
+from polycube.formats.puzzle.reader import read_file_data
+from polycube.formats.puzzle.tables import parse_count
+from polycube.formats.puzzle.writer import to_data
+from polycube.formats.reading import at, read_text
+from polycube.geometry.board import Board
+from polycube.geometry.packing_box import BOX_NAME, packing_box
+from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
-from polycube.library import catalogue
+from polycube.library.sources import SUFFIXES, SourceKind, find_source
 
-_KINDS = "a box such as 3x4x5, a name from `cube list`, or a .toml, .txt or .xmpuzzle file"
+_FILE_ENTRY = re.compile(rf"(.+(?:{'|'.join(map(re.escape, SUFFIXES))})(?:@[^:]*)?)(?:\s*:([^:]*))?", re.IGNORECASE)
 
 
 def load_puzzle(
@@ -21,42 +36,136 @@ def load_puzzle(
     no_flip: bool = False,
     allow_holes: bool = False,
     problem: int | None = None,
+    leave: str | None = None,
+    no_turn: bool = False,
+    cells: int | None = None,
+    board_needed: bool = True,
 ) -> Puzzle:
-    changes = Changes(pieces, without, no_flip, allow_holes)
-    text, path = str(source), Path(source)
-    suffix = path.suffix.lower()
-    if suffix == ".xmpuzzle":
+    """`cells` is the length of an imported model. Unless `board_needed`, a file may hold only pieces."""
+    kind, text = _find(source, problem)
+    changes = _with_piece_files(Changes(pieces, without, no_flip, allow_holes, leave, no_turn), cells)
+    if cells is not None and kind is not SourceKind.MODEL and not re.search(r"\.(stl|vox)", pieces or "", re.I):
+        raise PuzzleError(f"{option('cells')} gives the size of an .stl or .vox model, and {source} is none.")
+    if kind is SourceKind.SOLUTIONS:
+        notices.warn(
+            f"Only the puzzle is taken from {text}: it is solved afresh, and the file's solutions play no part. "
+            "To see those, view, export or verify the file."
+        )
+    if (puzzle := _stored_puzzle(kind, text, problem)) is not None:
+        return _changed(puzzle, text, changes)
+    data = _data(kind, text, cells)
+    if kind is SourceKind.PICTURE and changes.pieces is not None and not changes.other_pieces:
+        data["pieces"], changes = changes.pieces, replace(changes, pieces=None)  # so that they tell its lattice
+    with at(None if kind is SourceKind.SHAPE else text):
+        return build_puzzle(data, changes, _board_place(kind), board_needed=board_needed)
+
+
+def load_board(
+    source: str | Path, *, cells: int | None = None, problem: int | None = None, leave: str | None = None
+) -> Board:
+    """The board of anything that `load_puzzle` takes, with no regard to pieces."""
+    kind, text = _find(source, problem)
+    if cells is not None and kind is not SourceKind.MODEL:
+        raise PuzzleError(f"{option('cells')} gives the size of an .stl or .vox model, and {source} is none.")
+    if (puzzle := _stored_puzzle(kind, text, problem)) is not None:
+        board = puzzle.board
+    else:
+        data = _data(kind, text, cells)
+        with at(None if kind is SourceKind.SHAPE else text):
+            board = build_board(data, _board_place(kind))
+    if leave is None:
+        return board
+    stand_in = Piece("cell", board.cells[:1], lattice=board.lattice)
+    return leave_empty(Puzzle(board, (stand_in,), name=str(source)), leave).board
+
+
+def load_pieces(spec: str, *, cells: int | None = None) -> tuple[Piece, ...]:
+    """Sets, single pieces and the pieces of files, with commas between."""
+    changes = _with_piece_files(Changes(spec), cells, with_box=True)
+    return chosen_pieces({}, changes, None)
+
+
+def has_board(source: str | Path) -> bool:
+    kind, text = find_source(source)
+    return kind is not SourceKind.PUZZLE_FILE or bool(read_file_data(Path(text)).keys() & {"board", "box"})
+
+
+def _find(source: str | Path, problem: int | None) -> tuple[SourceKind, str]:
+    kind, text = find_source(source)
+    if problem not in (None, 1) and kind is not SourceKind.BURRTOOLS:
+        raise PuzzleError(
+            f"{source} has only one problem. {option('problem')} chooses among those of an .xmpuzzle file."
+        )
+    return kind, text
+
+
+def _stored_puzzle(kind: SourceKind, text: str, problem: int | None) -> Puzzle | None:
+    """The puzzle of a file that a program wrote. Those that people type go through `_data` instead."""
+    if kind is SourceKind.BURRTOOLS:
         from polycube.formats.burrtools.reader import read_xmpuzzle
 
-        return _changed(read_xmpuzzle(path, problem), text, changes)
-    if problem not in (None, 1):
-        raise PuzzleError(f"{text} has only one problem. --problem chooses among those of an .xmpuzzle file.")
-    if looks_like_box(text):
-        return build_puzzle({"name": box_name(parse_box(text)), "board": text}, changes, board_place=None)
-    if suffix == ".toml":
-        return read_puzzle(path, changes)
-    if suffix == ".txt":
-        data = {"name": path.stem, "board": read_text(path)}
-        with at(path):
-            return build_puzzle(data, changes, board_place=None)
-    if suffix == ".jsonl":
+        return read_xmpuzzle(text, problem)
+    if kind is SourceKind.SOLUTIONS:
         from polycube.formats.solutions.reader import read_solutions
 
-        return _changed(read_solutions(path).puzzle, text, changes)
-    if stored := catalogue.find(text):
-        return read_puzzle(stored, changes)
-    raise _unknown(text, suffix)
+        return read_solutions(text).puzzle
+    if kind is SourceKind.POSITION:
+        from polycube.formats.saves.position import read_position_as_puzzle
+
+        return read_position_as_puzzle(Path(text))
+    return None
+
+
+def _data(kind: SourceKind, text: str, cells: int | None) -> dict[str, Any]:
+    """The content of a puzzle file that says the same."""
+    if kind is SourceKind.PUZZLE_FILE:
+        return read_file_data(Path(text))
+    if kind is SourceKind.PICTURE:
+        return {"name": Path(text).stem, "board": read_text(Path(text))}
+    if kind is SourceKind.MODEL:
+        return {"name": model_path(text).stem, "board": Board(tuple(model_cells(text, cells)))}
+    return {"name": tidy_box_name(text), "board": text}
+
+
+def _board_place(kind: SourceKind) -> str | None:
+    return "board" if kind is SourceKind.PUZZLE_FILE else None
 
 
 def _changed(puzzle: Puzzle, origin: str, changes: Changes) -> Puzzle:
-    return puzzle if changes == UNCHANGED else from_data(to_data(puzzle), origin, changes)
+    if changes == UNCHANGED:
+        return puzzle
+    with at(origin):
+        return replace(build_puzzle(to_data(puzzle), changes), about=puzzle.about, unread=puzzle.unread)
 
 
-def _unknown(text: str, suffix: str) -> PuzzleError:
-    if suffix == ".dlx":
-        return PuzzleError(f"{text} is an exact cover problem, not a puzzle. Solve it with `cube cover`.")
-    if os.path.exists(text):
-        return PuzzleError(f"{text} is not a kind of file that holds a puzzle. Give {_KINDS}.")
-    files = [text + ending for ending in (".toml", ".txt", ".xmpuzzle") if os.path.exists(text + ending)]
-    hint = f" Did you mean {files[0]}?" if files else suggestion(text, catalogue.paths())
-    return PuzzleError(f"There is no puzzle named {text!r}.{hint} Give {_KINDS}.")
+def _with_piece_files(changes: Changes, cells: int | None, with_box: bool = False) -> Changes:
+    """With the pieces of the files among its `pieces` read."""
+    spec = changes.pieces or ""
+    entries = [spec] if os.path.isfile(spec) else [entry.strip() for entry in spec.split(",") if entry.strip()]
+    files = [found for entry in entries if (found := _FILE_ENTRY.fullmatch(entry))]
+    for name, count in (file.groups() for file in files):
+        pieces, flip = _file_pieces(name, cells, with_box)
+        if count is not None:
+            least, most = parse_count(count)
+            copies = ((piece, piece.most or 1) for piece in pieces)
+            pieces = tuple(replace(piece, least=least * each, most=most and most * each) for piece, each in copies)
+        changes = replace(changes, other_pieces=changes.other_pieces + pieces, no_flip=changes.no_flip or not flip)
+    named = ",".join(entry for entry in entries if not _FILE_ENTRY.fullmatch(entry))
+    return replace(changes, pieces=named or None) if files else changes
+
+
+def _file_pieces(name: str, cells: int | None, with_box: bool) -> tuple[tuple[Piece, ...], bool]:
+    """The pieces, and whether they may be turned over."""
+    if is_model(name):
+        return model_pieces(name, cells), True
+    kind, text = find_source(name)
+    if kind is SourceKind.PICTURE:
+        picture = read_text(Path(text))
+        with at(text):
+            if pieces := loose_pieces(picture):
+                return pieces, True
+    puzzle = _stored_puzzle(kind, text, None) or load_puzzle(text, board_needed=False)
+    placed = {placement.name for placement in puzzle.placed} if kind is SourceKind.PICTURE else set()
+    unwanted = [BOX_NAME] if packing_box(puzzle) and not with_box else []
+    wanted = (piece for piece in puzzle.pieces if piece.name not in unwanted and (not placed or piece.name in placed))
+    return tuple(replace(piece, turn=puzzle.may_turn(piece)) for piece in wanted), puzzle.flip

@@ -16,26 +16,38 @@ Sets, for `cube pieces SET` and --pieces:
   monominoes, dominoes, trominoes, tetrominoes, pentominoes, hexominoes ... decominoes
   monocubes, dicubes, tricubes, tetracubes, pentacubes, hexacubes, heptacubes, octacubes
   monosticks, disticks, tristicks, tetrasticks, pentasticks ... octasticks
-  polyominoes-7, polycubes-1-4, polysticks-2-3    by order, or a range of orders
-  soma, bedlam, tetris, diabolical, digits        the pieces of those puzzles
-  one-sided-SET, welded-SET, unwelded-SET         as in one-sided-welded-tetrasticks
+  moniamonds, diamonds ... hexiamonds, heptiamonds     of triangles
+  monohexes, dihexes, trihexes, tetrahexes ...         of hexagons
+  trispheres, tetraspheres, pentaspheres ...           of balls
+  polyominoes-7, polycubes-1-4, polyiamonds-1-5        by order, or a range of orders
+  soma, bedlam, tetris, diabolical, digits, kanoodle, iq-puzzler-pro
+  one-sided-SET, welded-SET, unwelded-SET              as in one-sided-welded-tetrasticks
 Single pieces:
   Y, T4, soma.L, monomino, domino, square, 1x2x4
+Files:
+  design.toml, design.xmpuzzle, lettered.txt, model.vox, model.stl@3
 Each may take a count: Y:25, domino:any, pentominoes:0-1.
 """
 
 
 def command(
-    spec: Annotated[str | None, typer.Argument(metavar="[SET]", help="A set or pieces, as for --pieces.")] = None,
+    spec: Annotated[
+        str | None, typer.Argument(metavar="[SET]", help="A set, pieces or a file, as for --pieces.")
+    ] = None,
     count: Annotated[bool, typer.Option("--count", help="Only count the shapes of each order; draw none.")] = False,
+    cells: Annotated[
+        int | None, typer.Option("--cells", metavar="N", help="Cells along the longest side of an .stl or .vox model.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Draw a set of pieces with their orientations, and count the shapes of an order."""
     import json
 
     from polycube.errors import PuzzleError
-    from polycube.formats.puzzle.piece_sets import DEFAULT_PIECES, family_orders, parse_pieces
+    from polycube.formats.puzzle.named_sets import family_orders
+    from polycube.formats.puzzle.piece_sets import DEFAULT_PIECES
     from polycube.geometry.polyforms import census
+    from polycube.library.loading import load_pieces
 
     if spec is None and not as_json:
         out.print(_OVERVIEW)
@@ -43,7 +55,7 @@ def command(
     named = family_orders(spec)
     if count and not named:
         raise PuzzleError(f"--count needs a family and its orders, such as hexominoes or polycubes-1-8, not {spec}.")
-    pieces = () if count else parse_pieces(spec)
+    pieces = () if count else load_pieces(spec, cells=cells)
     counts = {order: census(named[0], order) for order in reversed(named[1])} if named else {}
     if as_json:
         orders = [{"order": order, **counts[order]._asdict()} for order in sorted(counts)]
@@ -58,24 +70,24 @@ def command(
 
 def _facts(piece: "Piece") -> dict[str, Any]:
     """A flat piece has orientations in its plane, where it may be turned over, as well as in space."""
-    from polycube.geometry.families import Family, is_chiral, welds
-    from polycube.geometry.lattices.base import ROTATIONS, TRANSFORMS, Lattice, extent, in_plane
+    from polycube.geometry.families import is_chiral, is_flat, welds
+    from polycube.geometry.lattices.base import in_plane
 
     facts: dict[str, Any] = {"name": piece.name, "cells": piece.cells, "least": piece.least, "most": piece.most}
-    flat = extent(piece.cells, piece.lattice)[2] == 1
-    facts["chiral"] = is_chiral(piece, (Family.POLYOMINOES if flat else Family.POLYCUBES).turns)
-    if flat:
-        facts["orientations_in_plane"] = len(piece.orientations(in_plane(TRANSFORMS)))
-    if piece.lattice is Lattice.STICKS:
+    lattice = piece.lattice
+    facts["chiral"] = is_chiral(piece)
+    if is_flat(piece):
+        facts["orientations_in_plane"] = len(piece.orientations(in_plane(lattice.transforms)))
+    if lattice.can_cross:
         return facts | {"welds": welds(piece), "gaps": piece.gaps}
-    return facts | {"orientations_in_space": len(piece.orientations(ROTATIONS))}
+    return facts | {"orientations_in_space": len(piece.orientations(lattice.rotations))}
 
 
 def _summary(pieces: "tuple[Piece, ...]") -> str:
     shapes = f"{len(pieces):,} shape{'s' * (len(pieces) != 1)}"
     if any(piece.least != piece.most for piece in pieces):
         return shapes
-    unit = "sticks" if pieces[0].lattice == "sticks" else "cells"
+    unit = f"{pieces[0].lattice.unit}s"
     return f"{shapes}, {sum(len(piece.cells) * piece.least for piece in pieces):,} {unit} in all"
 
 
@@ -86,10 +98,11 @@ def _card(piece: "Piece") -> tuple[list[str], list[str], list[str]]:
     copies = f"{piece.least}-{most}" if piece.least != most else most
     notes = [f"{facts[key]} in {where}" for where in ("plane", "space") if (key := f"orientations_in_{where}") in facts]
     marks = {"chiral in plane" if "orientations_in_plane" in facts else "chiral": facts["chiral"]}
-    marks |= {"welded": facts.get("welds"), "has a gap": facts.get("gaps")}
+    marks |= {"welded": facts.get("welds"), "has a gap": facts.get("gaps"), "may not turn": not piece.turn}
     notes += [mark for mark, applies in marks.items() if applies]
-    layers = [str(piece)] if piece.lattice == "sticks" else str(piece).split("\n\n")
-    picture = [_NEXT_LAYER.join(row) for row in zip(*map(str.splitlines, layers), strict=True)]
+    layers = [layer.splitlines() for layer in (str(piece).split("\n\n") if piece.lattice.layered else [str(piece)])]
+    width = max(len(line) for layer in layers for line in layer)
+    picture = [_NEXT_LAYER.join(line.ljust(width) for line in row).rstrip() for row in zip(*layers, strict=True)]
     return [piece.name + ("" if copies == 1 else f":{copies}")], picture, notes
 
 

@@ -1,40 +1,29 @@
-"""Reading BurrTools' .xmpuzzle files, on the cubic grid. The counts cached in a file are never read."""
+"""Reading BurrTools' .xmpuzzle files. The counts cached in a file are never read."""
 
-import gzip
-import io
-import re
-import zlib
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from polycube import notices
-from polycube.errors import PuzzleError
-from polycube.formats.burrtools.voxels import TURNS, Voxels, number, read_voxels
+from polycube.errors import PuzzleError, option
+from polycube.formats.burrtools.assemblies import SavedAssemblies, search_instead
+from polycube.formats.burrtools.container import WRITER_NOTE, read_xml
+from polycube.formats.burrtools.grids import GRIDS, OTHER_GRIDS
+from polycube.formats.burrtools.variable_cells import change_the_count
+from polycube.formats.burrtools.voxels import Voxels, number, read_voxels
 from polycube.formats.reading import at, some
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
-from polycube.geometry.lattices.base import shift, transform
+from polycube.geometry.lattices import Lattice
 from polycube.geometry.limits import MAX_CELLS, MAX_PIECES
-from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
-VERSION = 2
-MAX_BYTES = 64 * 2**20  # of XML, after gzip
-MAX_TAGS = 4_000_000
-_KNOWN_IN_PROBLEM = {"name", "state", "assemblies", "solutions", "time", "maxHoles"}
+_KNOWN_IN_PROBLEM = {"name", "state", "assemblies", "solutions", "time", "timeMs", "maxHoles"}
 _KNOWN_IN_PROBLEM |= {"<shapes>", "<result>", "<bitmap>", "<assembler>", "<solutions>"}
-_OTHER_GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic tetrahedra", 4: "tetrahedra and octahedra"}
-
-
-class _Problem(NamedTuple):
-    puzzle: Puzzle
-    drawings: list[Voxels]  # of the pieces, in their order, each in the grid that saved assemblies refer to
-    saved: list[str]
 
 
 def read_xmpuzzle(path: str | Path, problem: int | None = None) -> Puzzle:
@@ -43,63 +32,40 @@ def read_xmpuzzle(path: str | Path, problem: int | None = None) -> Puzzle:
         return _read_problem(Path(path), problem).puzzle
 
 
-def saved_assemblies(path: str | Path, problem: int | None = None, *, check: bool = True) -> list[Solution]:
+def saved_assemblies(path: str | Path, problem: int | None = None, *, check: bool = True) -> Sequence[Solution]:
     """The assemblies saved with a problem, numbered from 1 in the file's order. There is at least one.
 
-    With `check`, one that does not solve the problem is an error.
+    With `check`, one that does not solve the problem is an error. Without, none is decoded until it is asked for.
     """
     with at(path):
-        found = _read_problem(Path(path), problem)
-        if not found.saved:
+        saved = _read_problem(Path(path), problem)
+        if not saved:
             raise PuzzleError("No assemblies are saved with this problem. `cube solve` searches for them.")
-        solutions = [_read_assembly(text, found, index) for index, text in enumerate(found.saved, 1)]
-        for solution in solutions if check else ():
-            if wrong := faults(solution):
-                raise PuzzleError(
-                    f"Saved assembly {solution.number} does not solve the problem: {wrong[0].rstrip('.')}. "
-                    "Leave out --saved to search afresh."
-                )
-        return solutions
+    if not check:
+        return saved
+    solutions = list(saved)
+    for solution in solutions:
+        if wrong := faults(solution):
+            raise PuzzleError(
+                f"{path}: Saved assembly {solution.number} does not solve the problem: {wrong[0].rstrip('.')}. "
+                + search_instead()
+            )
+    return solutions
 
 
-def _read_xml(path: Path) -> Element:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise PuzzleError(f"Its gzip compression is broken ({error}). Copy or save the file again.") from error
-    except OSError as error:
-        raise PuzzleError(f"{error.strerror}. Check the path.") from error
-    if len(data) > MAX_BYTES or data.count(b"<") > MAX_TAGS:
+def _read_grid(root: Element) -> Lattice:
+    grid = root.find("gridType")
+    if (kind := 0 if grid is None else number(grid, "type", "The file")) not in GRIDS:
         raise PuzzleError(
-            f"It expands past the limit of {MAX_BYTES >> 20} MB or {MAX_TAGS:,} tags. Save it with fewer solutions."
+            f"Its grid is of {OTHER_GRIDS.get(kind, 'an unknown kind')} (type {kind}), and only cubes, prisms and "
+            "spheres are read. Solve it in BurrTools."
         )
-    # BurrTools declares no encoding, and only names and comments can be other than ASCII.
-    text = data.decode("utf-8-sig", errors="replace").lstrip()
-    if "<!ENTITY" in text:
-        raise PuzzleError("It defines XML entities, which can expand without limit. Save it again from BurrTools.")
-    try:
-        root = ElementTree.fromstring(text)
-    except ElementTree.ParseError as error:
-        raise PuzzleError(f"Its XML is broken ({error}). Save it again from BurrTools, or as UTF-8.") from error
-    if root.tag != "puzzle":
-        raise PuzzleError(f"It starts with <{root.tag}>, not <puzzle>. Give a file that BurrTools saved.")
-    if (version := number(root, "version", "The file")) > VERSION:
-        raise PuzzleError(
-            f"It is in version {version} of the format, and the newest read is {VERSION}. Upgrade polycube."
-        )
-    if (grid := root.find("gridType")) is not None and (kind := number(grid, "type", "The file")) != 0:
-        raise PuzzleError(
-            f"Its grid is of {_OTHER_GRIDS.get(kind, 'an unknown kind')} (type {kind}), and only cubes are read. "
-            "Solve it in BurrTools."
-        )
-    return root
+    return GRIDS[kind]
 
 
-def _read_problem(path: Path, wanted: int | None) -> _Problem:
-    root = _read_xml(path)
+def _read_problem(path: Path, wanted: int | None) -> SavedAssemblies:
+    root = read_xml(path)
+    lattice = _read_grid(root)
     problems, shapes = root.findall("problems/problem"), root.findall("shapes/voxel")
     element = _choose(problems, wanted)
     owner = f"Problem {wanted or 1}"
@@ -109,8 +75,8 @@ def _read_problem(path: Path, wanted: int | None) -> _Problem:
     if result is None or not 0 <= (target := number(result, "id", owner, signed=True)) < len(shapes):
         raise PuzzleError(f"{owner} is unfinished: it has no result shape. Set one in BurrTools' Puzzle tab.")
     space = read_voxels(shapes[target], f"The result, {_describe(shapes, target)},")
-    board = Board(tuple(space.cells), optional=space.variable, colours=space.cells)
-    pieces, drawings = _read_pieces(element, shapes, owner)
+    board = Board(tuple(space.cells), optional=space.variable, lattice=lattice, colours=space.cells)
+    pieces, drawings = _read_pieces(element, shapes, owner, lattice)
     palette = tuple(_read_colour(colour) for colour in root.findall("colors/color"))
     if palette:
         pairs = {
@@ -120,15 +86,56 @@ def _read_problem(path: Path, wanted: int | None) -> _Problem:
     else:  # colours then bar nothing, though they still break symmetry
         pairs = set(product({colour for piece in pieces for colour in piece.colours if colour}, board.colours.values()))
     capped = "maxHoles" in element.attrib and any(piece.least != piece.most for piece in pieces)
+    comment = root.findtext("comment", "").strip()
+    stem = _plain(path.stem) + (f", problem {wanted or 1}" if len(problems) > 1 else "")
     puzzle = Puzzle(
         board,
         tuple(pieces),
-        name=_plain(path.stem) + (f", problem {wanted or 1}" if len(problems) > 1 else ""),
+        name=_plain(element.get("name", "")) or stem,
+        about="" if comment == element.get("name", "") + WRITER_NOTE else comment,
+        unread=tuple(_unread(root, element, unknown, drawings)),
         max_holes=number(element, "maxHoles", owner) if capped else None,
         colour_pairs=frozenset(pairs),
         palette=palette,
     )
-    return _Problem(puzzle, drawings, [saved.text or "" for saved in element.findall("solutions/solution/assembly")])
+    for piece, drawing in zip(pieces, drawings, strict=True):
+        if drawing.variable and change_the_count(piece, drawing, puzzle):
+            notices.warn(
+                f"Piece {piece.name} has variable cells, which are no part of it here. BurrTools keeps them within "
+                "the result's bounds and tells their places apart, so it may count differently."
+            )
+    saved = [assembly.text or "" for assembly in element.findall("solutions/solution/assembly")]
+    return SavedAssemblies(path, puzzle, list(map(_material, drawings)), saved)
+
+
+def _unread(root: Element, problem: Element, unknown: list[str], drawings: list[Voxels]) -> Iterator[str]:
+    """What the file holds beside this puzzle."""
+    shapes = root.findall("shapes/voxel")
+    uses = [use for use in problem.findall("shapes/shape") if _read_count(use, "")[1]] + problem.findall("result")
+    counts = {
+        "other problem": len(root.findall("problems/problem")) - 1,
+        "shape that it does not use": len(shapes) - len({number(use, "id", "") for use in uses}),
+        "saved assembly": len(problem.findall("solutions/solution")),
+    }
+    for thing, count in counts.items():
+        plural = thing.replace("problem", "problems").replace("shape", "shapes").replace("bly", "blies")
+        if count:
+            yield f"{count:,} {thing if count == 1 else plural}"
+    things = {
+        "saved moves": any(problem.findall(f"solutions/solution/{tag}") for tag in ("separation", "separationInfo")),
+        "the recorded counts": "assemblies" in problem.attrib,
+        "a paused search": problem.get("state") == "1",
+        "the shapes' weights": any(shape.get("weight", "1") != "1" for shape in shapes),
+        "the pieces' variable cells": any(drawing.variable for drawing in drawings),
+        "the result's name": shapes[number(uses[-1], "id", "")].get("name", "Board") not in ("", "Board"),
+    }
+    yield from (thing for thing, held in things.items() if held)
+    yield from unknown
+
+
+def _material(drawing: Voxels) -> Voxels:
+    cells = {cell: colour for cell, colour in drawing.cells.items() if cell not in drawing.variable}
+    return Voxels(cells, hotspot=drawing.hotspot)
 
 
 def _choose(problems: list[Element], wanted: int | None) -> Element:
@@ -139,13 +146,17 @@ def _choose(problems: list[Element], wanted: int | None) -> Element:
         for index, problem in enumerate(problems[:20], 1)
     ) + (f" ... {len(problems)}" if len(problems) > 20 else "")
     if wanted is None and len(problems) > 1:
-        notices.tell(f"This is the first of {len(problems)} problems in the file. Choose with --problem: {choices}.")
+        notices.tell(
+            f"This is the first of {len(problems)} problems in the file. Choose with {option('problem')}: {choices}."
+        )
     if wanted is not None and not 1 <= wanted <= len(problems):
-        raise PuzzleError(f"It has no problem {wanted}. Choose with --problem: {choices}.")
+        raise PuzzleError(f"It has no problem {wanted}. Choose with {option('problem')}: {choices}.")
     return problems[(wanted or 1) - 1]
 
 
-def _read_pieces(problem: Element, shapes: list[Element], owner: str) -> tuple[list[Piece], list[Voxels]]:
+def _read_pieces(
+    problem: Element, shapes: list[Element], owner: str, lattice: Lattice
+) -> tuple[list[Piece], list[Voxels]]:
     uses = [use for use in problem.findall("shapes/shape") if _read_count(use, owner)[1]]
     if not uses:
         raise PuzzleError(f"{owner} is unfinished: it has no pieces. Add them in BurrTools' Puzzle tab.")
@@ -159,15 +170,13 @@ def _read_pieces(problem: Element, shapes: list[Element], owner: str) -> tuple[l
         raise PuzzleError(f"{owner} has pieces of {volume:,} cells, and the limit is {10 * MAX_CELLS:,}. Use fewer.")
     pieces = []
     for use, index, name in zip(uses, ids, _distinct_names(shapes, ids), strict=True):
-        cells = read[index].cells
-        if read[index].variable:
-            raise PuzzleError(
-                f"Piece {_describe(shapes, index)} has variable cells, which only a result may have here. "
-                "Make them fixed or empty."
-            )
+        if not (cells := _material(read[index]).cells):
+            raise PuzzleError(f"Piece {_describe(shapes, index)} has only variable cells. Make some of them fixed.")
         least, most = _read_count(use, owner)
         groups = _read_groups(use, most, owner)
-        pieces.append(Piece(name, tuple(cells), least, most, colours=tuple(cells.values()), groups=groups))
+        pieces.append(
+            Piece(name, tuple(cells), least, most, lattice=lattice, colours=tuple(cells.values()), groups=groups)
+        )
     return pieces, [read[index] for index in ids]
 
 
@@ -217,27 +226,3 @@ def _plain(name: str) -> str:
 def _describe(shapes: list[Element], index: int) -> str:
     name = _plain(shapes[index].get("name", ""))
     return f"S{index + 1} ({name})" if name else f"S{index + 1}"
-
-
-def _read_assembly(text: str, problem: _Problem, index: int) -> Solution:
-    """Each piece has a slot for every copy that it may have: `X Y Z turn`, or `x` when unused."""
-    entry = re.compile(r"x|(-?[0-9]{1,9}) (-?[0-9]{1,9}) (-?[0-9]{1,9}) ([0-9]{1,9})")
-    text = " ".join(text.split())
-    entries = entry.findall(text)
-    slots = [piece.most or 0 for piece in problem.puzzle.pieces]
-    remedy = "Leave out --saved to search afresh."
-    if entry.sub("", text).strip() or len(entries) != sum(slots):
-        raise PuzzleError(f"Saved assembly {index} does not give a place for each of {sum(slots)} pieces. {remedy}")
-    owners = (
-        pair for pair in zip(problem.puzzle.pieces, problem.drawings, strict=True) for _ in range(pair[0].most or 0)
-    )
-    placements = []
-    for (piece, drawing), numbers in zip(owners, entries, strict=True):
-        if numbers[0]:
-            x, y, z, turn = map(int, numbers)
-            if turn >= len(TURNS):
-                raise PuzzleError(f"Saved assembly {index} mirrors piece {piece.name} (turn {turn}). {remedy}")
-            hx, hy, hz = drawing.hotspot
-            cells = shift(transform(shift(drawing.cells, (-hx, -hy, -hz)), TURNS[turn]), (x, y, z))
-            placements.append(Placement.of(piece.name, cells, tuple(drawing.cells.values())))
-    return Solution(problem.puzzle, tuple(placements), number=index)

@@ -1,31 +1,16 @@
-"""BurrTools' text for a shape, and its numbering of the rotations."""
+"""BurrTools' text for a shape."""
 
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Cell, Matrix
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.limits import MAX_CELLS
 
 MAX_COLOUR = 63
 MAX_GRID = 4_000_000  # cells in a shape's grid, empty ones included
-
-
-def _turns() -> tuple[Matrix, ...]:
-    about_x = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
-    about_y = np.array([[0, 0, -1], [0, 1, 0], [1, 0, 0]])
-    about_z = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
-    power = np.linalg.matrix_power
-    starts = [power(about_y, times) for times in range(4)] + [about_z, power(about_z, 3)]
-    products = ((start @ power(about_x, times)).tolist() for start in starts for times in range(4))
-    return tuple((tuple(x), tuple(y), tuple(z)) for x, y, z in products)
-
-
-TURNS = _turns()  # indexed by the last number of a saved placement
 
 
 class Voxels(NamedTuple):
@@ -90,5 +75,6 @@ def voxel_element(voxels: Voxels, name: str) -> Element:
     for (x, y, z), colour in voxels.cells.items():
         tokens[x + width * (y + depth * z)] = ("+" if (x, y, z) in voxels.variable else "#") + str(colour or "")
     element = Element("voxel", x=str(width), y=str(depth), z=str(height), name=name, type="0")
+    element.attrib |= {f"h{axis}": str(value) for axis, value in zip("xyz", voxels.hotspot, strict=True) if value}
     element.text = "".join(tokens)
     return element

@@ -5,31 +5,34 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import repeat
+from math import prod
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from polycube.errors import PuzzleError
-from polycube.formats.burrtools.reader import MAX_BYTES, VERSION
-from polycube.formats.burrtools.voxels import MAX_COLOUR, TURNS, Voxels, voxel_element
+from polycube.formats.burrtools.container import MAX_BYTES, NOT_XML, WRITER_NOTE
+from polycube.formats.burrtools.grids import GRIDS, turned, turns
+from polycube.formats.burrtools.voxels import MAX_COLOUR, Voxels, voxel_element
 from polycube.formats.reading import some
 from polycube.formats.text.palette import mark_colour, rgb
-from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, corner, extent, to_origin, transform
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.packing_box import BOX_NAME, packing_box
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
+_VERSION = "2"
 _UNSOLVED, _PART_SOLVED = "0", "3"  # neither claims a count
 _BYTES_AROUND_ASSEMBLY = 120
 
 
 def to_xmpuzzle(puzzle: Puzzle, solutions: Iterable[Solution] = ()) -> bytes:
     """The compressed file, with the solutions as its saved assemblies. The board is moved to the origin."""
-    if reason := _beyond_the_format(puzzle):
-        raise PuzzleError(f"An .xmpuzzle cannot express {reason}. Write a .toml puzzle file instead.")
-    board = puzzle.board
+    check_expressible(puzzle)
+    board, lattice = puzzle.board, puzzle.lattice
     pieces = [_bounded(piece, len(board.cells)) for piece in puzzle.pieces if piece.most != 0]
-    root = Element("puzzle", version=str(VERSION))
-    SubElement(root, "gridType", type="0")
+    root = Element("puzzle", version=_VERSION)
+    SubElement(root, "gridType", type=str(next(kind for kind, grid in GRIDS.items() if grid is lattice)))
     palette = SubElement(root, "colors")
     colours = max(min(len(puzzle.palette), MAX_COLOUR), _highest_colour(puzzle))
     for colour in range(1, colours + 1):
@@ -40,13 +43,10 @@ def to_xmpuzzle(puzzle: Puzzle, solutions: Iterable[Solution] = ()) -> bytes:
         )
 
     shapes = SubElement(root, "shapes")
-    moved = dict(zip(board.cells, to_origin(board.cells), strict=True))
+    moved = dict(zip(board.cells, lattice.to_origin(board.cells), strict=True))
     space = {moved[cell]: board.colours.get(cell, 0) for cell in board.cells}
     shapes.append(voxel_element(Voxels(space, frozenset(moved[cell] for cell in board.optional)), "Board"))
-    for piece in pieces:
-        shapes.append(
-            voxel_element(Voxels(dict(zip(piece.cells, piece.colours or repeat(0), strict=False))), piece.name)
-        )
+    shapes.extend(voxel_element(_drawing(piece), piece.name) for piece in pieces)
 
     name = "".join(filter(str.isprintable, puzzle.name))
     problem = SubElement(SubElement(root, "problems"), "problem", name=name, state=_UNSOLVED)
@@ -58,29 +58,37 @@ def to_xmpuzzle(puzzle: Puzzle, solutions: Iterable[Solution] = ()) -> bytes:
     for piece_colour, board_colour in sorted(puzzle.colour_pairs):
         if 0 < piece_colour <= colours and 0 < board_colour <= colours:
             SubElement(pairs, "pair", piece=str(piece_colour - 1), result=str(board_colour - 1))
-    if len(saved := _saved(solutions, pieces, corner(board.cells))):
+    if len(saved := _saved(solutions, pieces, lattice.corner(board.cells))):
         problem.set("state", _PART_SOLVED)
         problem.append(saved)
-    SubElement(root, "comment").text = f"{name}, written by polycube"
+    SubElement(root, "comment").text = NOT_XML.sub(" ", puzzle.about) or f"{name}{WRITER_NOTE}"
     ElementTree.indent(root)
     # As BurrTools writes it: its own small parser knows no other declaration.
     text = '<?xml version="1.0"?>\n' + ElementTree.tostring(root, "unicode").replace(" />", "/>") + "\n"
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
+def check_expressible(puzzle: Puzzle) -> None:
+    if reason := _beyond_the_format(puzzle):
+        raise PuzzleError(f"An .xmpuzzle cannot express {reason}. Write a .toml puzzle file instead.")
+
+
 def _beyond_the_format(puzzle: Puzzle) -> str | None:
     board, pieces = puzzle.board, [piece for piece in puzzle.pieces if piece.most != 0]
-    if puzzle.lattice is Lattice.STICKS:
-        return "sticks: BurrTools has no such grid"
+    if puzzle.lattice not in GRIDS.values():
+        return f"{puzzle.lattice}: BurrTools has no such grid"
     if not pieces:
         return "a puzzle in which no piece may be used"
-    if puzzle.placed:
-        return f"pieces placed beforehand ({some(dict.fromkeys(placement.name for placement in puzzle.placed))})"
-    if not puzzle.flip and board.normal is not None:
-        for piece in pieces:
-            lying = {pose for pose in piece.orientations(ROTATIONS) if extent(pose.cells)[board.normal] == 1}
-            if not lying <= set(puzzle.orientations(piece)):
+    box = packing_box(puzzle)
+    fixed = [BOX_NAME] if box and prod(puzzle.lattice.extent(box.cavity)) == len(box.cavity) else []  # fits one way
+    if placed := [placement.name for placement in puzzle.placed if placement.name not in fixed]:
+        return f"pieces placed beforehand ({some(dict.fromkeys(placed))})"
+    for piece in pieces:
+        poses = piece.orientations(puzzle.lattice.motions)
+        if any(_lies_in(pose, board.plane) for pose in set(poses).difference(puzzle.orientations(piece))):
+            if puzzle.may_turn(piece):
                 return f"one-sided pieces (flip = false): BurrTools would turn {piece.name} over"
+            return f"pieces that may not turn (turn = false): BurrTools would turn {piece.name}"
     if (colour := _highest_colour(puzzle)) > MAX_COLOUR:
         return f"colour {colour}: it has {MAX_COLOUR} colours"
     if puzzle.max_holes is not None and all(piece.least == piece.most for piece in pieces):
@@ -88,6 +96,17 @@ def _beyond_the_format(puzzle: Puzzle) -> str | None:
         if holes > puzzle.max_holes:
             return f"max_holes = {puzzle.max_holes} where fixed counts leave {holes}: BurrTools would ignore the limit"
     return None
+
+
+def _lies_in(pose: Placement, plane: Cell | None) -> bool:
+    a, b, c = plane or (0, 0, 0)
+    return len({a * x + b * y + c * z for x, y, z in pose.cells}) == 1
+
+
+def _drawing(piece: Piece) -> Voxels:
+    """Balls turn about one of themselves, since some turns would take any other point off the grid."""
+    cells = dict(zip(piece.cells, piece.colours or repeat(0), strict=False))
+    return Voxels(cells, hotspot=piece.cells[0] if piece.lattice.cell_shape == "ball" else (0, 0, 0))
 
 
 def _highest_colour(puzzle: Puzzle) -> int:
@@ -117,10 +136,8 @@ def _saved(solutions: Iterable[Solution], pieces: Sequence[Piece], origin: Cell)
 
     @lru_cache(maxsize=1 << 16)
     def entry(placement: Placement) -> str:
-        turn, reach = poses[placement._replace(cells=tuple(to_origin(placement.cells)))]
-        x, y, z = (
-            here - there - start for here, there, start in zip(corner(placement.cells), reach, origin, strict=True)
-        )
+        turn, reach = poses[placement._replace(cells=tuple(pieces[0].lattice.to_origin(placement.cells)))]
+        x, y, z = (here - there - start for here, there, start in zip(placement.cells[0], reach, origin, strict=True))
         return f"{x} {y} {z} {turn}"
 
     for index, solution in enumerate(solutions):
@@ -137,6 +154,9 @@ def _saved(solutions: Iterable[Solution], pieces: Sequence[Piece], origin: Cell)
 
 
 def _poses(piece: Piece) -> dict[Placement, tuple[int, Cell]]:
-    """For each orientation, the first turn that gives it, and where that turn puts the piece's corner."""
-    numbered = reversed(list(enumerate(TURNS)))
-    return {piece.turned(matrix): (turn, corner(transform(piece.cells, matrix))) for turn, matrix in numbered}
+    """For each orientation, the first turn that gives it, and how far its first cell then is from the hotspot."""
+    poses: dict[Placement, tuple[int, Cell]] = {}
+    for turn, matrix in enumerate(turns(piece.lattice)):
+        if cells := turned(piece.cells, _drawing(piece).hotspot, matrix, piece.lattice):
+            poses.setdefault(piece.turned(matrix), (turn, min(cells)))
+    return poses

@@ -15,6 +15,8 @@ __all__ = ["DlxFile", "read_dlx", "to_dlx"]
 
 MAX_ITEMS = 1_000_000
 _MAX_BYTES = 200_000_000
+# Comments as other programs write them. Their signs may also be items, so they count only if the file fails otherwise.
+_COMMENT = re.compile(r"(?:^|\s)(?://|/\*|(?:#+|%+|;+|--+)(?!\d)).*")
 _ITEM = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9})\|)?([^|:]+)")
 
 
@@ -37,8 +39,22 @@ class _Items:
 
 def read_dlx(path: str | Path) -> DlxFile:
     path = Path(path)
-    numbered = enumerate(map(str.strip, read_text(path, _MAX_BYTES).split("\n")), 1)
+    text = read_text(path, _MAX_BYTES)
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("|")]
+    try:
+        file = _read_lines(lines, path)
+    except PuzzleError:
+        bare = [(number, kept) for number, line in lines if (kept := _COMMENT.sub("", line))]
+        if bare == lines:
+            raise
+        return _read_lines(bare, path)
+    if _COMMENT.search(lines[0][1]):
+        notices.warn(f"{path}, line {lines[0][0]} is read as the list of items. Start it with | if it is a comment.")
+    return file
+
+
+def _read_lines(lines: list[tuple[int, str]], path: Path) -> DlxFile:
     if not lines:
         raise PuzzleError(f"{path} lists no items. Name them on the first line that does not start with |.")
     if len(lines) - 1 > MAX_PLACEMENTS:

@@ -1,15 +1,19 @@
-"""The values in a puzzle file: checked keys, shapes, colours, counts and [[piece]] tables."""
+"""The values in a puzzle file: checked keys, colours, counts and [[piece]] tables."""
 
 import re
+import string
 from collections.abc import Mapping
 from typing import Any
 
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle.boxes import looks_like_box, parse_box
+from polycube.formats.puzzle.shapes import read_shape
 from polycube.formats.reading import at, some, suggestion
-from polycube.formats.text.picture import OPTIONAL, REQUIRED, Picture, read_picture
-from polycube.geometry.lattices.base import Cell, Lattice, as_cell, as_shape, box_cells
+from polycube.formats.text.marks import OPTIONAL, REQUIRED
+from polycube.formats.text.picture import Picture, read_picture
+from polycube.geometry.lattices.base import Cell, Lattice, as_cell
 from polycube.geometry.piece import Piece
+
+__all__ = ["read_shape"]
 
 Table = Mapping[str, Any]
 Keys = Mapping[str, tuple[type | tuple[type, ...], str]]  # each key's types, and an example of its value
@@ -17,10 +21,12 @@ Keys = Mapping[str, tuple[type | tuple[type, ...], str]]  # each key's types, an
 SHAPE = ((str, list), '"3x4", a picture or a list of [x, y, z] cells')
 COLOURS = ((str, list), "a picture in digits, or a list of [x, y, z, colour]")
 NAME = ((str, int), 'text, such as "A"')
+SWITCH = (bool, "true or false, without quotes")
 PIECE_KEYS: Keys = {
     "name": NAME,
     "shape": SHAPE,
     "count": ((int, str, list), '2, [0, 2] or "any"'),
+    "turn": SWITCH,
     "gaps": (int, "a number, such as 1"),
     "colours": COLOURS,
     "groups": (list, "a list of [group, copies], such as [[1, 2]]"),
@@ -42,6 +48,12 @@ def check_keys(table: object, keys: Keys, needed: tuple[str, ...] = ()) -> Table
     return table
 
 
+def tables_of(data: Table, key: str) -> list[Any]:
+    """The tables under a key, whether they are headed [[key]] or there is one headed [key]."""
+    value = data.get(key, [])
+    return value if isinstance(value, list) else [value]
+
+
 def number_rows(rows: list[Any], width: int, example: str) -> list[tuple[int, ...]]:
     for row in rows:
         if not isinstance(row, list) or len(row) != width or any(type(value) is not int for value in row):
@@ -49,29 +61,16 @@ def number_rows(rows: list[Any], width: int, example: str) -> list[tuple[int, ..
     return [tuple(row) for row in rows]
 
 
-def read_shape(value: str | list[Any], lattice: Lattice, owner: str) -> tuple[list[Cell], Picture]:
-    """The cells of a box, a picture or a list, and the picture, which is blank for the other two."""
-    blank = Picture({}, {})
-    if isinstance(value, list):
-        if lattice is Lattice.STICKS:
-            number_rows(value, 3, "[x, y, 0] for a stick to the right, [x, y, 1] for one upwards")
-        return as_shape(value, lattice, owner), blank
-    if looks_like_box(value):
-        return box_cells(parse_box(value), lattice), blank
-    picture = read_picture(value, lattice)
-    return as_shape(picture.marks, lattice, owner), picture
-
-
-def read_colours(table: Table, cells: list[Cell], lattice: Lattice) -> dict[Cell, int]:
-    """The colours of those cells that have one."""
+def read_colours(table: Table, cells: list[Cell], lattice: Lattice, over: Picture | None = None) -> dict[Cell, int]:
+    """The colours of those cells that have one. `over` is the picture of the shape."""
     value = table.get("colours", [])
     colours = {}
     with at("colours"):
         if isinstance(value, list):
             colours = {as_cell(row[:3], "A colour"): row[3] for row in number_rows(value, 4, "[x, y, z, colour]")}
         else:
-            for cell, mark in read_picture(value, lattice).marks.items():
-                if mark.symbol not in f"0123456789{REQUIRED}{OPTIONAL}":
+            for cell, mark in read_picture(value, lattice, string.digits + string.ascii_letters, over).marks.items():
+                if mark.symbol not in f"{string.digits}{REQUIRED}{OPTIONAL}":
                     raise PuzzleError(f"{mark.place}: {mark.symbol!r} is not a colour. Use 1 to 9, or # for none.")
                 colours[cell] = int(mark.symbol) if mark.symbol.isdigit() else 0
         if strays := set(colours).difference(cells):
@@ -92,16 +91,15 @@ def parse_count(value: object) -> tuple[int, int | None]:
     raise PuzzleError(f"{value!r:.60} is not a count. Give a number, a range from low to high such as 0-2, or any.")
 
 
-def read_piece(table: object, lattice: Lattice, number: int) -> Piece:
+def read_piece(table: object, lattice: Lattice, number: int, *, turn: bool = True) -> Piece:
+    """`turn` is the puzzle's rule."""
     name = table.get("name", number) if isinstance(table, dict) else number
-    with at(f"piece {name}" if str(name).isprintable() else f"piece {number}"):
+    place = f"piece {name}" if str(name).isprintable() else f"piece {number}"
+    with at(place):
         table = check_keys(table, PIECE_KEYS, needed=("name", "shape"))
-        with at("shape"):
-            cells, picture = read_shape(table["shape"], lattice, "It")
-            for mark in picture.marks.values():
-                if mark.symbol != REQUIRED and mark.symbol.casefold() != str(name).casefold():
-                    raise PuzzleError(f"{mark.place}: {mark.symbol!r} is not part of a piece. Use # and dots.")
-        colours = read_colours(table, cells, lattice)
+    cells, picture = _piece_shape(table["shape"], lattice, str(name), place, turn and table.get("turn", True))
+    with at(place):
+        colours = read_colours(table, cells, lattice, picture)
         groups = number_rows(table.get("groups", []), 2, "[group, copies]")
         if any(min(row) < 0 for row in groups):
             raise PuzzleError("groups cannot hold a negative number. Give [group, copies], such as [1, 2].")
@@ -113,6 +111,24 @@ def read_piece(table: object, lattice: Lattice, number: int) -> Piece:
         most,
         lattice=lattice,
         colours=tuple(colours.get(cell, 0) for cell in cells) if colours else (),
+        turn=table.get("turn", True),
         gaps=table.get("gaps", 0),
         groups=tuple((group, copies) for group, copies in groups),
     )
+
+
+def _piece_shape(
+    value: str | list[Any], lattice: Lattice, name: str, place: str, turn: bool
+) -> tuple[list[Cell], Picture]:
+    owner = place.replace("p", "P", 1)
+    try:
+        # Even in the piece named 0, a 0 among ones is no cell.
+        cells, picture = read_shape(
+            value, lattice, owner, [] if name == "0" and "1" in value else [name], as_given=not turn
+        )
+        marks = [mark for mark in picture.marks.values() if mark.symbol.casefold() not in (REQUIRED, name.casefold())]
+        if marks and (marks[0].symbol == OPTIONAL or len({mark.symbol for mark in picture.marks.values()}) > 1):
+            raise PuzzleError(f"{marks[0].place}: {marks[0].symbol!r} is not part of a piece. Use # and dots.")
+    except PuzzleError as error:
+        raise PuzzleError(str(error) if str(error).startswith(owner) else f"{place}: shape: {error}") from None
+    return cells, picture

@@ -1,35 +1,42 @@
 """Writes puzzles as plain data and as TOML, losing nothing."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
-from polycube.formats.text.layers import is_compact, layers
-from polycube.formats.text.picture import OPTIONAL, REQUIRED
+from polycube.formats.puzzle.box_line import box_data
+from polycube.formats.puzzle.keys import least_format
+from polycube.formats.puzzle.labels import picture_rows
+from polycube.formats.text.layers import is_compact, keeps_coordinates, typed_picture
+from polycube.formats.text.marks import OPTIONAL, REQUIRED
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Cell, Lattice, corner
+from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
-FORMAT = 1
+Half = Literal["board", "pieces"]
+_BOARD_KEYS = ("board", "box", "optional", "labels", "colours", "max_holes")
 
 
 def to_data(puzzle: Puzzle) -> dict[str, Any]:
     """The puzzle under the keys of a puzzle file, with every shape as a list of cells."""
-    data = {"format": FORMAT, "name": puzzle.name, "flip": puzzle.flip, **board_data(puzzle.board)}
+    data = {"name": puzzle.name, "flip": puzzle.flip, **_unless_turning(puzzle), **board_data(puzzle.board)}
     if puzzle.max_holes is not None:
         data["max_holes"] = puzzle.max_holes
     if puzzle.board.colours or puzzle.colour_pairs:
         data["colour_pairs"] = _listed(sorted(puzzle.colour_pairs))
-    return data | _given(
+    data |= _given(
         palette=["#" + bytes(colour).hex() for colour in puzzle.palette],
         piece=[piece_data(piece) for piece in puzzle.pieces],
         placed=[placement_data(placement) for placement in puzzle.placed],
     )
+    return {"format": least_format(data), **data}
 
 
 def board_data(board: Board) -> dict[str, Any]:
     extras = _given(optional=_listed(sorted(board.optional)), colours=_coloured(sorted(board.colours.items())))
+    extras |= _given(labels=[[*cell, label] for cell, label in sorted(board.labels.items())])
     return {"lattice": str(board.lattice), "board": _listed(board.cells), **extras}
 
 
@@ -38,19 +45,32 @@ def placement_data(placement: Placement) -> dict[str, Any]:
     return {"name": name, "cells": _listed(cells)} | _given(colours=_coloured(zip(cells, colours, strict=False)))
 
 
-def to_toml(puzzle: Puzzle) -> str:
-    """A puzzle file, with pictures wherever they say the same as lists."""
-    data = to_data(puzzle)
+def to_toml(puzzle: Puzzle, without: Half | None = None) -> str:
+    """A puzzle file, with pictures wherever they say the same as lists. An unfinished design may lack a half."""
+    data, board = to_data(puzzle), puzzle.board
     pieces, placed = data.pop("piece"), data.pop("placed", [])
-    if puzzle.lattice is Lattice.CUBES:
-        board = puzzle.board
-        _draw(data, "board", {cell: OPTIONAL if cell in board.optional else REQUIRED for cell in board.cells})
-        for table, piece in zip(pieces, puzzle.pieces, strict=True):
-            _draw(table, "shape", dict.fromkeys(piece.cells, REQUIRED))
+    data = {"format": data["format"], "name": data["name"], **_given(about=puzzle.about), **data}
+    for table, piece in zip(pieces, puzzle.pieces, strict=True):
+        _draw(table, "shape", dict.fromkeys(piece.cells, REQUIRED), puzzle.lattice)
+    if box := box_data(puzzle):
+        data = {key: value for key, value in data.items() if key not in ("board", "optional")} | {"box": box}
+        data["format"], walls = least_format(data), pieces.pop()
+        placed = [table for table in placed if table["name"] != walls["name"]]
+    else:
+        marks = {cell: OPTIONAL if cell in board.optional else REQUIRED for cell in board.cells}
+        _draw(data, "board", marks, puzzle.lattice)
+        _lay_out_labels(data, board)
+    if without == "board":
+        data = {key: value for key, value in data.items() if key not in _BOARD_KEYS}
+    pieces, placed = [] if without == "pieces" else pieces, [] if without else placed
     sections = [_lines(data)]
     sections += [f"[[piece]]\n{_lines(table)}" for table in pieces]
     sections += [f"[[placed]]\n{_lines(table)}" for table in placed]
     return "\n".join(sections)
+
+
+def _unless_turning(thing: Puzzle | Piece) -> dict[str, bool]:
+    return {} if thing.turn else {"turn": False}
 
 
 def _given(**values: Any) -> dict[str, Any]:
@@ -72,25 +92,36 @@ def piece_data(piece: Piece) -> dict[str, Any]:
     elif piece.least != 1:
         table["count"] = piece.least
     colours = _coloured(zip(piece.cells, piece.colours, strict=False))
-    return table | _given(gaps=piece.gaps, colours=colours, groups=_listed(piece.groups))
+    return table | _unless_turning(piece) | _given(gaps=piece.gaps, colours=colours, groups=_listed(piece.groups))
 
 
 class _Drawing(str):
     """Text to be written between triple quotes."""
 
 
-def _draw(table: dict[str, Any], key: str, marks: Mapping[Cell, str]) -> None:
-    if corner(marks) != (0, 0, 0) or not is_compact(marks):
+def _draw(table: dict[str, Any], key: str, marks: Mapping[Cell, str], lattice: Lattice) -> None:
+    """Put pictures in place of the lists, if they read back as the same cells."""
+    pointed = len(lattice.kinds) > 1  # drawn as ^ and v, which leaves no mark for an optional cell
+    if not lattice.layered or not is_compact(marks, lattice) or (pointed and "optional" in table):
         return
-    table[key] = _picture(marks)
+    # A picture has no coordinates. A plain piece needs none, but a board's and a colour's must stay as they are.
+    if (key == "board" or "colours" in table) and not keeps_coordinates(marks, lattice):
+        return
+    table[key] = _Drawing(typed_picture(marks, lattice))
     table.pop("optional", None)
     colours = {(x, y, z): str(colour) for x, y, z, colour in table.get("colours", [])}
-    if colours and all(len(digit) == 1 for digit in colours.values()):
-        table["colours"] = _picture({**marks, **colours})
+    if colours and lattice.cubic and all(len(digit) == 1 for digit in colours.values()):
+        table["colours"] = _Drawing(typed_picture({**marks, **colours}, lattice))
 
 
-def _picture(marks: Mapping[Cell, str]) -> _Drawing:
-    return _Drawing("\n".join("".join(marks.get(cell, ".") for cell in row) for row in layers(marks)))
+def _lay_out_labels(data: dict[str, Any], board: Board) -> None:
+    """As words in rows, if each is one word on the board."""
+    words = all(re.fullmatch(r"\w[\w.-]*", label) for label in board.labels.values())
+    if board.labels and words and board.labels.keys() <= set(board.cells):
+        width = max(map(len, board.labels.values()))
+        rows = picture_rows(board.cells, board.lattice)
+        lines = (" ".join(board.labels.get(cell, REQUIRED).ljust(width) for cell in row).rstrip() for row in rows)
+        data["labels"] = _Drawing("\n".join(lines))
 
 
 def _lines(table: Mapping[str, Any]) -> str:
@@ -100,4 +131,6 @@ def _lines(table: Mapping[str, Any]) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, _Drawing):
         return f'"""\n{value}\n"""'
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_value(entry)}" for key, entry in value.items()) + " }"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")  # JSON's values are TOML's, but for DEL

@@ -11,7 +11,7 @@ from typing import Any
 from polycube.errors import PuzzleError
 from polycube.files import write_text
 from polycube.formats.reading import at, check_format, read_text
-from polycube.geometry.lattices.base import Lattice, as_shape
+from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.piece import Placement
 
 _COMMANDS = {"position": "cube play", "game": "cube game"}
@@ -47,12 +47,12 @@ def placement_data(placement: Placement) -> dict[str, Any]:
     return {"name": name, "cells": cells, **({"colours": colours} if colours else {})}
 
 
-def read_placement(entry: Any, lattice: Lattice = Lattice.CUBES) -> Placement:
+def read_placement(entry: Any, lattice: Lattice) -> Placement:
     match entry:
         case {"name": str(name), "cells": list(cells)}:
             colours = entry.get("colours", [])
             if isinstance(colours, list) and len(colours) in (0, len(cells)) and all(type(c) is int for c in colours):
-                return Placement.of(name, as_shape(cells, lattice, f"Piece {name}"), colours)
+                return Placement.of(name, lattice.as_shape(cells, f"Piece {name}"), colours)
     raise PuzzleError('A piece needs a "name", a list of "cells" and, if it has "colours", a number for each cell.')
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle.reader import from_data, to_data
+from polycube.formats.puzzle.reader import from_data
+from polycube.formats.puzzle.writer import to_data
 from polycube.formats.reading import at
 from polycube.formats.saves.envelope import placement_data, read_placement, read_save, write_save
 from polycube.games.golomb.rules import Game, Player
@@ -29,7 +30,7 @@ def read_game(path: Path) -> Game:
         game = Game(puzzle, (Player(players[0]), Player(players[1])))
     for number, entry in enumerate(moves, 1):
         try:
-            game = game.play(read_placement(entry))
+            game = game.play(read_placement(entry, puzzle.lattice))
         except PuzzleError as error:
             raise PuzzleError(f"{path}, move {number}: {error} Mend or remove that move.") from error
     return game

@@ -1,14 +1,17 @@
 """What `cube play` saves: a position as JSON, with every move so that undo survives, and a design as a puzzle file."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from polycube.errors import PuzzleError
 from polycube.files import write_text
-from polycube.formats.puzzle.reader import from_data, to_data, to_toml
+from polycube.formats.puzzle.reader import from_data
+from polycube.formats.puzzle.writer import Half, to_data, to_toml
 from polycube.formats.saves.envelope import placement_data, read_placement, read_save, write_save
 from polycube.games.play.position import Move, Position
+from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.puzzle import Puzzle
 
@@ -55,12 +58,26 @@ def read_position(path: Path) -> Position:
     return Position(position.puzzle, tuple(checked[:done]), tuple(checked[done:]), freeform=freeform)
 
 
-def design_text(path: Path, puzzle: Puzzle) -> str:
-    return to_toml(replace(puzzle, name=path.stem))
+def read_position_as_puzzle(path: Path) -> Puzzle:
+    """With the position's pieces placed beforehand. A freeform build has no board but its own shape."""
+    position = read_position(path)
+    puzzle, placed = position.puzzle, position.placements
+    if not position.freeform:
+        return replace(puzzle, placed=placed)
+    if not placed:
+        raise PuzzleError(f"{path} is a freeform build with no pieces down, so it has no board. Place some.")
+    board = Board(tuple(position.occupant), lattice=puzzle.lattice)
+    used = Counter(placement.name for placement in placed)
+    pieces = tuple(replace(puzzle.by_name[name], least=copies, most=copies) for name, copies in used.items())
+    return Puzzle(board, pieces, name=puzzle.name, placed=placed)
 
 
-def write_design(path: Path, puzzle: Puzzle) -> None:
-    write_text(path, design_text(path, puzzle))
+def design_text(path: Path, puzzle: Puzzle, without: Half | None = None) -> str:
+    return to_toml(replace(puzzle, name=path.stem), without)
+
+
+def write_design(path: Path, puzzle: Puzzle, without: Half | None = None) -> None:
+    write_text(path, design_text(path, puzzle, without))
 
 
 def _move(entry: Any, lattice: Lattice) -> Move:

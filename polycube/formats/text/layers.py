@@ -1,21 +1,37 @@
-"""The order in which a picture shows cubes: layers from the bottom up, each seen from above."""
+"""Where a picture shows each cell: layers from the bottom up, each seen from above."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from math import prod
 
-from polycube.geometry.lattices.base import Cell, Lattice, corner, extent
+from polycube.formats.text.marks import NOTHING
+from polycube.geometry.lattices import CUBES, Lattice
+from polycube.geometry.lattices.base import Cell
 
 
-def is_compact(cells: Collection[Cell], lattice: Lattice = Lattice.CUBES) -> bool:
+def is_compact(cells: Collection[Cell], lattice: Lattice = CUBES) -> bool:
     """Would a picture be of a sensible size? Cells that lie far apart are better listed."""
-    return prod(side + 1 for side in extent(cells, lattice)) <= 20 * len(cells) + 20_000
+    return prod(side + 1 for side in lattice.extent(cells)) <= 20 * len(cells) + 20_000
 
 
-def layers(cells: Collection[Cell]) -> Iterator[list[Cell]]:
-    """The rows of the bounding box, with an empty row between layers."""
-    (left, front, bottom), (width, depth, height) = corner(cells), extent(cells)
-    for z in range(bottom, bottom + height):
-        if z > bottom:
+def layers(cells: Collection[Cell], lattice: Lattice) -> Iterator[list[Cell | None]]:
+    """The rows of the picture, with an empty one between layers. None stands for a column between two cells."""
+    columns, rows, heights = (range(min(v), max(v) + 1) for v in zip(*map(lattice.to_picture, cells), strict=True))
+    for layer in heights:
+        if layer > heights[0]:
             yield []
-        for y in reversed(range(front, front + depth)):
-            yield [(x, y, z) for x in range(left, left + width)]
+        for row in reversed(rows):
+            yield [lattice.from_picture(column, row, layer) for column in columns]
+
+
+def typed_picture(marks: Mapping[Cell, str], lattice: Lattice) -> str:
+    """The shape as a puzzle file draws it. Triangles are ^ and v."""
+    if len(lattice.kinds) > 1:
+        marks = {cell: "^v"[lattice.kind(cell)] for cell in marks}
+    rows = ("".join(marks.get(cell, NOTHING) if cell else " " for cell in row) for row in layers(marks, lattice))
+    return "\n".join(row.rstrip() for row in rows)
+
+
+def keeps_coordinates(cells: Collection[Cell], lattice: Lattice) -> bool:
+    """Would a picture of the cells read back as these very cells, and not as a shifted copy?"""
+    column, row, layer = map(min, zip(*map(lattice.to_picture, cells), strict=True))
+    return (row, layer) == (0, 0) and column in ((0,) if lattice.cubic else (0, 1))

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from polycube.errors import PuzzleError
-from polycube.formats.reading import find_name, some
-from polycube.formats.text.picture import OPTIONAL, REQUIRED, Mark, Picture
-from polycube.geometry.lattices.base import Cell, Lattice, components, neighbours, shift
+from polycube.formats.reading import find_name, names_meant, some
+from polycube.formats.text.marks import Mark
+from polycube.formats.text.picture import Picture
+from polycube.geometry.lattices.base import Cell, shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -33,10 +34,10 @@ def letters_for(puzzle: Puzzle, placements: Sequence[Placement]) -> list[str]:
     drawn: dict[Cell, str] = {}
     chosen: list[str] = []
     for name, cells, _ in placements:
-        if plenty or len(components(cells, puzzle.lattice)) > 1:
+        if plenty or len(puzzle.lattice.components(cells)) > 1:
             barred = set(chosen)
         else:
-            barred = {drawn.get(near, "") for cell in cells for near in neighbours(cell, puzzle.lattice)}
+            barred = {drawn.get(near, "") for cell in cells for near in puzzle.lattice.neighbours(cell)}
         own = letters.setdefault(name, [])
         if barred.issuperset(own):
             own.append(next(spare))
@@ -57,12 +58,8 @@ def _alphabet() -> Iterator[str]:
 
 def read_placements(picture: Picture, puzzle: Puzzle) -> list[Placement]:
     """The pieces that the picture's letters place on the board."""
-    by_letter: dict[str, dict[Cell, Mark]] = defaultdict(dict)
-    for cell, mark in picture.marks.items():
-        if mark.symbol not in (REQUIRED, OPTIONAL):
-            by_letter[mark.symbol][cell] = mark
     by_piece: dict[str, list[dict[Cell, Mark]]] = defaultdict(list)
-    for marks in by_letter.values():
+    for marks in picture.lettered.values():
         by_piece[_piece_named(next(iter(marks.values())), picture, puzzle)].append(marks)
     placed = []
     for name, groups in by_piece.items():
@@ -77,18 +74,20 @@ def _piece_named(mark: Mark, picture: Picture, puzzle: Puzzle) -> str:
     word = picture.legend.get(mark.symbol, mark.symbol)
     if name := find_name(word, puzzle.by_name):
         return name
-    legend = (
-        "- or | for a stick" if puzzle.lattice is Lattice.STICKS else "# for a cell, + for an optional one, . for none"
-    )
+    if len(names := names_meant(word, puzzle.by_name)) > 1:
+        raise PuzzleError(
+            f"{mark.place}: {word!r} could be {' or '.join(names[:5])}. Add a line like '{mark.symbol} = {names[0]}'."
+        )
+    marks = "# for a cell, + for an optional one, . for none" if puzzle.lattice.layered else "- or | for a stick"
     raise PuzzleError(
-        f"{mark.place}: {word!r} names no one piece. Use {legend}, or one of the pieces: {some(puzzle.by_name)}."
+        f"{mark.place}: {word!r} is neither a cell nor a piece. Use {marks}, or a piece: {some(puzzle.by_name)}."
     )
 
 
 def _copies(marks: dict[Cell, Mark], piece: Piece, puzzle: Puzzle) -> Iterator[Placement]:
     poses = puzzle.orientations(piece)
-    whole = len(components(piece.cells, puzzle.lattice)) == 1
-    for part in components(marks, puzzle.lattice) if whole else [sorted(marks)]:
+    whole = len(puzzle.lattice.components(piece.cells)) == 1
+    for part in puzzle.lattice.components(marks) if whole else [sorted(marks)]:
         first = min((marks[cell] for cell in part), key=lambda mark: mark[1:])
         ways = [] if len(part) % len(piece.cells) else list(islice(_cuttings(part, poses, puzzle), 2))
         if not ways:
@@ -114,11 +113,11 @@ def _cuttings(cells: list[Cell], poses: list[Placement], puzzle: Puzzle) -> Iter
         if not left:
             yield chosen
             continue
-        x, y, z = min(left)
+        x, y, z = first = min(left)
         for name, shape, colours in poses:
-            i, j, k = shape[0]
-            moved = tuple(shift(shape, (x - i, y - j, 0 if puzzle.lattice is Lattice.STICKS else z - k)))
-            beneath = (puzzle.board.colours.get(cell, 0) for cell in moved)
-            if left.issuperset(moved) and all(map(puzzle.colours_agree, colours, beneath)):
-                stack.append((left.difference(moved), (*chosen, Placement(name, moved, colours))))
+            if puzzle.lattice.kind(shape[0]) == puzzle.lattice.kind(first):
+                i, j, k = shape[0]
+                moved = Placement(name, tuple(shift(shape, (x - i, y - j, z - k))), colours)
+                if left.issuperset(moved.cells) and not (colours and puzzle.placement_fault(moved, ())):
+                    stack.append((left.difference(moved.cells), (*chosen, moved)))
     raise PuzzleError(f"Too many copies of piece {poses[0].name} touch to tell them apart. List them under [[placed]].")

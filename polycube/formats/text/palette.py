@@ -4,7 +4,7 @@ import colorsys
 from collections import Counter
 from itertools import chain, count
 
-from polycube.geometry.lattices.base import Cell, neighbours
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
@@ -45,7 +45,7 @@ def placement_colours(solution: Solution) -> list[str]:
     for name, cells, _ in solution.placements:
         base = colours[name]
         choices = [base, *PALETTE.values()] if len(colours) == 1 else [tint(base, amount) for amount in _TINTS]
-        touching = {painted.get(near) for cell in cells for near in neighbours(cell, puzzle.lattice)}
+        touching = {painted.get(near) for cell in cells for near in puzzle.lattice.neighbours(cell)}
         colour = min((choice in touching, uses[name, choice], rank, choice) for rank, choice in enumerate(choices))[-1]
         uses[name, colour] += 1
         painted.update(dict.fromkeys(cells, colour))

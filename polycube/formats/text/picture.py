@@ -1,153 +1,139 @@
-"""Reads pictures: layers of cubes, or sticks drawn as lines."""
+"""Reads pictures: what is drawn at each cell, with the legend and the labels that stand beside it."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import groupby, takewhile
-from math import gcd
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from polycube import notices
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Cell, Lattice
+from polycube.formats.reading import names_meant
+from polycube.formats.text.captions import without_captions
+from polycube.formats.text.grids import DOWNWARD, UPWARD, Grid, read_grid
+from polycube.formats.text.marks import NOTHING, OPTIONAL, REQUIRED, Ink, Mark
+from polycube.formats.text.notations import any_ink, plain_ink
+from polycube.formats.text.stick_reading import has_stick_lines, read_sticks
+from polycube.geometry.lattices import STICKS, TRIANGLES, Lattice
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.limits import MAX_CELLS
 
-REQUIRED, OPTIONAL, NOTHING = "#", "+", "."
+__all__ = ["NOTHING", "OPTIONAL", "REQUIRED", "Picture", "drawn_lattice", "draws_sticks", "read_picture"]
 
-# Printed stick solutions are in heavy lines, with this many columns and lines to a square.
-HEAVY_LINES = "━┃┏┓┗┛┣┫┳┻╋╸╹╺╻"
-HEAVY_PITCH = (8, 4)
-
-_ACROSS, _UP, _POINTS, _OPTIONAL_STICK = "-─┄", "|│┆", "+┌┐└┘├┤┬┴┼·", "?┄┆"
 _LEGEND = re.compile(r"\s*((?:\w\s+)*\w)\s*=\s*(\S.*)")
-
-
-class Mark(NamedTuple):
-    """A character of a picture. Lines and columns count from 1."""
-
-    symbol: str
-    line: int
-    column: int
-
-    @property
-    def place(self) -> str:
-        return f"line {self.line}, column {self.column}"
+_LATTICE = re.compile(r"\s*lattice\s*=\s*[\"']?(\w+)[\"']?\s*", re.IGNORECASE)
+_LABELS = re.compile(r"  \(([^()]*)\)$")
+_INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\ufeff\x1a]")
+_BLANKS = "0-_·∙□◻▫○◯░⬜⚪"  # each means no cell, if the picture has another mark for those that are there
+_DARK_BLANKS = "⬛⚫"  # the same, among coloured squares
 
 
 @dataclass(frozen=True)
 class Picture:
-    """What is drawn at each cell, and the piece that each letter of the legend stands for."""
+    marks: dict[Cell, Mark] = field(default_factory=dict)
+    legend: dict[str, str] = field(default_factory=dict)  # the piece that each letter stands for
+    labels: dict[Cell, str] = field(default_factory=dict)
+    first_kind: int = 0  # see `Grid`
 
-    marks: dict[Cell, Mark]
-    legend: dict[str, str]
+    @property
+    def optional(self) -> frozenset[Cell]:
+        return frozenset(cell for cell, mark in self.marks.items() if mark.symbol == OPTIONAL)
+
+    @property
+    def lettered(self) -> dict[str, dict[Cell, Mark]]:
+        """The marks other than # and +, by their symbols."""
+        found: dict[str, dict[Cell, Mark]] = {}
+        for cell, mark in self.marks.items():
+            if mark.symbol not in (REQUIRED, OPTIONAL):
+                found.setdefault(mark.symbol, {})[cell] = mark
+        return found
+
+
+def drawn_lattice(text: str) -> Lattice | None:
+    """The lattice that a picture names or shows, if it does."""
+    _check_size(text)
+    lines = [_LABELS.sub("", line) for line in text.splitlines() if not _LEGEND.fullmatch(line)]
+    if named := next(filter(None, map(_LATTICE.fullmatch, lines)), None):
+        return Lattice(named[1].lower())
+    if has_stick_lines("".join(lines)):
+        return STICKS
+    return TRIANGLES if any(re.search(r"/[^\s/]\\|\\[^\s\\]/|\^ ?v|v ?\^|[△▲] ?[▽▼]", line) for line in lines) else None
 
 
 def draws_sticks(text: str) -> bool:
-    lines = (line for line in text.splitlines() if not _LEGEND.fullmatch(line))
-    drawing = "".join(lines)
-    return bool(re.search(f"[{HEAVY_LINES}─│]|[+]-+[+]", drawing)) or set(drawing) - set(" \t") == {"+", "|"}
+    return drawn_lattice(text) is STICKS
 
 
-def read_picture(text: str, lattice: Lattice = Lattice.CUBES) -> Picture:
-    legend: dict[str, str] = {}
-    rows: dict[int, str] = {}
-    for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
+def read_picture(text: str, lattice: Lattice, names: Collection[str] = (), over: Picture | None = None) -> Picture:
+    """`names` are those that its letters may stand for, and `over` is a picture that this one is laid out like.
+
+    A picture of nothing but #, +, dots and such letters is read just as it stands. In any other, the notation is
+    worked out: captions, separators, and the marks that stand for a cell and for none.
+    """
+    _check_size(text)
+    rows, legend, notes = _split(text)
+    symbols = set("".join(rows.values())) - set(f" \t{REQUIRED}{OPTIONAL}{NOTHING}")
+    pointed = lattice.layered and len(lattice.kinds) > 1
+    symbols -= set("/\\" + UPWARD + DOWNWARD) if pointed else set()
+    strange = {symbol for symbol in symbols if not names_meant(legend.get(symbol, symbol), names)}
+    top_first = False
+    if strange:
+        rows, top_first = without_captions(rows, spaced_letters=not lattice.layered)
+    plain = not strange or not lattice.layered or (pointed and "\\" in text)
+    ink = plain_ink(rows) if plain else _plain_marks(any_ink(rows, top_first), names, legend, pointed)
+    if not ink:
+        return Picture({}, legend)
+    if lattice.layered:
+        grid = read_grid(ink, lattice, over.first_kind if over else None)
+    else:
+        grid = Grid(dict(read_sticks(ink)))
+    if len(grid.marks) > MAX_CELLS:
+        raise PuzzleError(f"The picture has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
+    return Picture(grid.marks, legend, _labels(grid.marks, notes), grid.first_kind)
+
+
+def _check_size(text: str) -> None:
+    if len(text) > 40 * MAX_CELLS:
+        raise PuzzleError(f"The picture is too large: the limit is {MAX_CELLS:,} cells. Make it smaller.")
+
+
+def _split(text: str) -> tuple[dict[int, str], dict[str, str], dict[int, list[str]]]:
+    """The rows by their line numbers, the legend, and the labels in brackets at the end of each row."""
+    rows, legend, notes = {}, {}, {}
+    for number, line in enumerate(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).splitlines(), 1):
+        line = re.sub(r"[^\S\t]", " ", line.rstrip())
         if entry := _LEGEND.fullmatch(line):
             legend |= dict.fromkeys(entry[1].split(), entry[2].strip())
-        elif line.strip():
-            rows[number] = re.sub(r"[^\S\t]", " ", line.rstrip())
-    marks: dict[Cell, Mark] = {}
-    if rows:
-        for cell, mark in (_sticks if lattice is Lattice.STICKS else _cubes)(_ink(rows)):
-            marks[cell] = mark
-            if len(marks) > MAX_CELLS:
-                raise PuzzleError(f"The picture has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
-    return Picture(marks, legend)
+        elif line and not _LATTICE.fullmatch(line):
+            if (note := _LABELS.search(line)) and line[: note.start()].strip():
+                line, notes[number] = line[: note.start()].rstrip(), note[1].split()
+            rows[number] = line
+    return rows, legend, notes
 
 
-_Ink = dict[tuple[int, int], Mark]  # by line, and by column as it is seen, less the indent
+def _labels(marks: dict[Cell, Mark], notes: dict[int, list[str]]) -> dict[Cell, str]:
+    """A row's labels belong to its open cells, if there is one for each."""
+    rows: dict[int, list[Cell]] = {}
+    for cell, mark in marks.items():
+        if mark.line in notes and mark.symbol in (REQUIRED, OPTIONAL):
+            rows.setdefault(mark.line, []).append(cell)
+    whole = (zip(cells, notes[line], strict=True) for line, cells in rows.items() if len(cells) == len(notes[line]))
+    return {cell: label for pairs in whole for cell, label in pairs if label != REQUIRED}
 
 
-def _ink(rows: dict[int, str]) -> _Ink:
-    if sum(map(len, rows.values())) > 40 * MAX_CELLS:
-        raise PuzzleError(f"The picture is too large: the limit is {MAX_CELLS:,} cells. Make it smaller.")
-    shared = takewhile(lambda column: set(column) in ({" "}, {"\t"}), zip(*rows.values(), strict=False))
-    indent = len(list(shared))
-    ink = {}
-    for number, row in rows.items():
-        seen = re.finditer(r"\S", row[indent:].expandtabs())
-        for typed, shown in zip(re.finditer(r"\S", row), seen, strict=True):
-            ink[number, shown.start()] = Mark(typed[0], number, typed.start() + 1)
-    tabbed = [number for number, row in rows.items() if "\t" in row[indent:]]
-    if tabbed and any(column % 8 for _, column in ink):
-        raise PuzzleError(f"line {tabbed[0]}: A tab leaves it unclear how the rows line up. Use spaces or dots.")
-    return ink
-
-
-def _pitch(positions: Iterable[int]) -> tuple[int, int]:
-    """The first position, and the step that all of them keep to: 0 if there is only one."""
-    values = set(positions)
-    first = min(values)
-    return first, gcd(*(value - first for value in values))
-
-
-def _cubes(ink: _Ink) -> Iterator[tuple[Cell, Mark]]:
-    left, step = _pitch(column for _, column in ink)
-    if step > 1 and {mark.symbol for mark in ink.values()} <= {REQUIRED, OPTIONAL}:
-        notices.tell("Reading the picture as spaced out. If its blank columns are gaps, draw them with dots.")
-    lines = sorted({line for line, _ in ink})
-    layers = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
-    if uneven := next((layer for layer in layers if len(layer) != len(layers[0])), None):
-        notices.warn(
-            f"The layer at line {uneven[0]} of a picture is not as many rows deep as the first, so their last rows "
-            "are lined up. Add rows of dots to place it otherwise."
-        )
-    heights = {line: (layer[-1] - line, z) for z, layer in enumerate(layers) for line in layer}
-    for (line, column), mark in ink.items():
-        if mark.symbol != NOTHING:
-            yield ((column - left) // (step or 1), *heights[line]), mark
-
-
-def _sticks(ink: _Ink) -> Iterator[tuple[Cell, Mark]]:
-    ink = {spot: mark for spot, mark in ink.items() if mark.symbol != NOTHING}
-    if any(mark.symbol in HEAVY_LINES for mark in ink.values()):
-        yield from _printed_sticks(ink)
-        return
-    points = [spot for spot, mark in ink.items() if mark.symbol in _POINTS]
-    if not points:
-        raise PuzzleError("A picture of sticks needs a + at each end of each stick, as in +--+--+.")
-    left, width = _pitch([column for (_, column), mark in ink.items() if mark.symbol in _POINTS + _UP])
-    top, height = _pitch([line for (line, _), mark in ink.items() if mark.symbol in _POINTS + _ACROSS])
-    bottom, right = max(line for line, _ in points), max(column for _, column in points)
-    strokes: dict[Cell, Mark] = {}
-    for (line, column), mark in ink.items():
-        x, across = divmod(column - left, width or 1)
-        y, up = divmod(bottom - line, height or 1)
-        on_point = not across and not up
-        if (across and up) or not (top <= line <= bottom and left <= column <= right) or 1 in (width, height):
-            raise PuzzleError(f"{mark.place}: This is off the grid. Space the + signs evenly, with - and | between.")
-        if on_point and mark.symbol not in _POINTS + _ACROSS + _UP:
-            raise PuzzleError(f"{mark.place}: {mark.symbol!r} is on a grid point. Put it between two + signs.")
-        stick, mark = (x, y, int(bool(up))), _stroke(mark)
-        if not on_point and (stick not in strokes or mark.symbol != REQUIRED):
-            strokes[stick] = mark
-    yield from strokes.items()
-
-
-def _printed_sticks(ink: _Ink) -> Iterator[tuple[Cell, Mark]]:
-    width, height = HEAVY_PITCH
-    left, bottom = min(column for _, column in ink), max(line for line, _ in ink)
-    for (line, column), mark in ink.items():
-        (x, across), (y, up) = divmod(column - left, width), divmod(bottom - line, height)
-        if (across, up) in ((width // 2, 0), (0, height // 2)):
-            yield (x, y, int(bool(up))), _stroke(mark)
-        elif (across and up) or mark.symbol.isalnum():
-            raise PuzzleError(f"{mark.place}: This is off the grid. Change letters without moving the lines.")
-
-
-def _stroke(mark: Mark) -> Mark:
-    """The mark as it would be in a picture of cubes."""
-    if mark.symbol in _OPTIONAL_STICK:
-        return mark._replace(symbol=OPTIONAL)
-    return mark._replace(symbol=REQUIRED) if mark.symbol in _ACROSS + _UP + HEAVY_LINES else mark
+def _plain_marks(ink: Ink, names: Collection[str], legend: dict[str, str], pointed: bool) -> Ink:
+    """With a dot for each mark that means no cell, and with # if just one mark is left and it names nothing."""
+    symbols = {mark.symbol for mark in ink.values()} - {NOTHING, OPTIONAL}
+    named = {symbol for symbol in symbols if symbol in legend or names_meant(symbol, names)}
+    blanks = (symbols - named) & set(_BLANKS)
+    if not blanks and REQUIRED not in symbols:
+        blanks = (symbols - named) & set(_DARK_BLANKS)
+    if blanks == symbols:
+        blanks = set()
+    cells = symbols - blanks
+    if blanks and (len(cells) > 1 or not all(symbol.isascii() for symbol in symbols)):
+        notices.tell(f"Reading {' and '.join(sorted(blanks))} in the picture as no cell.")
+    meanings = dict.fromkeys(blanks, NOTHING)
+    alike = len({symbol.casefold() for symbol in cells}) == 1
+    if alike and not named and not (pointed and cells <= set(UPWARD + DOWNWARD)):
+        meanings |= dict.fromkeys(cells, REQUIRED)
+    return {spot: mark._replace(symbol=meanings.get(mark.symbol, mark.symbol)) for spot, mark in ink.items()}

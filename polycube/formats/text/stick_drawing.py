@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from polycube.formats.text.picture import HEAVY_PITCH, OPTIONAL, REQUIRED
-from polycube.geometry.lattices.base import Cell, Lattice, Point, corner, ends, extent
+from polycube.formats.text.marks import OPTIONAL, REQUIRED
+from polycube.formats.text.stick_reading import HEAVY_PITCH
+from polycube.geometry.lattices import STICKS
+from polycube.geometry.lattices.base import Cell, Point
 
 Glyph = tuple[str, int | None]  # a character, and the placement that it belongs to
 
@@ -17,7 +19,7 @@ def draw_sticks(marks: Mapping[Cell, Glyph]) -> list[list[Glyph]]:
     """Rows of glyphs: in `+`, `-` and `|` for a bare shape, and in lettered heavy lines once pieces are on it."""
     bare = all(owner is None for _, owner in marks.values())
     width, height = (4, 2) if bare else HEAVY_PITCH
-    (left, bottom, _), (columns, rows, _) = corner(marks, Lattice.STICKS), extent(marks, Lattice.STICKS)
+    (left, bottom, _), (columns, rows, _) = STICKS.corner(marks), STICKS.extent(marks)
     canvas: list[list[Glyph]] = [[(" ", None)] * (columns * width + 1) for _ in range(rows * height + 1)]
 
     def put(point: Point, glyph: Glyph, direction: int = 0, step: int = 0) -> None:
@@ -26,12 +28,12 @@ def draw_sticks(marks: Mapping[Cell, Glyph]) -> list[list[Glyph]]:
 
     arms: dict[Point, dict[int | None, str]] = defaultdict(lambda: defaultdict(str))
     for stick, (_, owner) in marks.items():
-        for point, arm in zip(ends(stick), ("EW", "NS")[stick[2]], strict=True):
+        for point, arm in zip(STICKS.ends(stick), ("EW", "NS")[stick[2]], strict=True):
             arms[point][owner] += arm
     for point, meeting in arms.items():
         put(point, ("+", None) if bare else _joint(meeting))
     for stick, (symbol, owner) in marks.items():
-        joined = [len(arms[point][owner]) > 1 for point in ends(stick)]
+        joined = [len(arms[point][owner]) > 1 for point in STICKS.ends(stick)]
         stroke = _bare_stroke(symbol, stick[2]) if bare else _stroke(symbol, stick[2], *joined)
         for step, character in enumerate(stroke, 1):
             put(stick[:2], (character, owner), stick[2], step)

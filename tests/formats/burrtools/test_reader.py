@@ -6,11 +6,11 @@ import pytest
 from stored import SAMPLES
 
 from polycube.errors import PuzzleError
-from polycube.formats.burrtools import reader as burrtools
+from polycube.formats.burrtools.container import MAX_BYTES
+from polycube.formats.burrtools.grids import turns
 from polycube.formats.burrtools.reader import read_xmpuzzle, saved_assemblies
-from polycube.formats.burrtools.voxels import TURNS
 from polycube.formats.puzzle.writer import to_toml
-from polycube.geometry.lattices.base import ROTATIONS
+from polycube.geometry.lattices import CUBES
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
 
@@ -57,9 +57,9 @@ def distinct(path, number=None):
 
 
 def test_the_turns_are_the_rotations_in_burrtools_order():
-    assert set(TURNS) == set(ROTATIONS)
-    assert TURNS[5] == ((0, -1, 0), (0, 0, -1), (1, 0, 0))
-    assert TURNS[23] == ((0, 0, 1), (-1, 0, 0), (0, -1, 0))
+    assert set(turns(CUBES)) == set(CUBES.rotations)
+    assert turns(CUBES)[5] == ((0, -1, 0), (0, 0, -1), (1, 0, 0))
+    assert turns(CUBES)[23] == ((0, 0, 1), (-1, 0, 0), (0, -1, 0))
 
 
 def test_x_varies_fastest_and_the_result_keeps_its_grid(file):
@@ -153,9 +153,9 @@ def test_several_problems(file, caplog):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('version="2">', 'version="3">', "version 3"),
+        ('version="2">', 'version="4">', "version 4"),
         ('version="2">', ">", "no version"),
-        ('version="2">', 'version="2"><gridType type="2"/>', "spheres"),
+        ('version="2">', 'version="2"><gridType type="3"/>', "rhombic tetrahedra"),
         ('version="2">', 'version="2"><gridType type="9"/>', "unknown kind"),
         ('<result id="0"/>', "", "unfinished: it has no result"),
         ('<result id="0"/>', '<result id="4294967295"/>', "unfinished: it has no result"),
@@ -169,7 +169,7 @@ def test_several_problems(file, caplog):
         (">##<", ">__<", "S2 is an empty shape"),
         (">######<", ">______<", "result, S1, is an empty shape"),
         (DOMINO, voxel("", 0, 0, 0), "empty shape"),
-        (">##<", ">#+<", "S2 has variable cells"),
+        (">##<", ">++<", "S2 has only variable cells"),
         (">##<", ">###<", "3 cells for a grid of 2x1x1"),
         (">##<", ">#o<", "'o'"),
         (">##<", ">##64<", "colour 64"),
@@ -207,7 +207,7 @@ def test_a_missing_file(tmp_path):
 
 def test_expansion_is_capped(file):
     with pytest.raises(PuzzleError, match="expands past"):
-        read_xmpuzzle(file(gzip.compress(bytes(2**20)) * (burrtools.MAX_BYTES // 2**20 + 1)))
+        read_xmpuzzle(file(gzip.compress(bytes(2**20)) * (MAX_BYTES // 2**20 + 1)))
 
 
 def with_saved(*texts):

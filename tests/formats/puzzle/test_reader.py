@@ -7,7 +7,8 @@ from random_puzzles import solved_puzzle
 from stored import SAMPLES
 
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle.reader import from_data, read_puzzle, to_data, to_toml
+from polycube.formats.puzzle.reader import from_data, read_puzzle
+from polycube.formats.puzzle.writer import to_data, to_toml
 from polycube.geometry.board import Board
 from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
@@ -90,7 +91,7 @@ PIECE = '\n[[piece]]\nname = "A"\nshape = "##"\n'
         ('\n\nbord = "3x4"', "line 3: Unknown key 'bord'. Did you mean board?"),
         ('board = "3x4"' + PIECE + "cuont = 2", "line 5: Unknown key 'cuont'. Did you mean count?"),
         (PIECE + 'board = "3x4"', "line 5: board is inside a piece table"),
-        ("format = 2\nnovelty = 1", "line 1: This is format 2"),
+        ("format = 3\nnovelty = 1", "line 1: This is format 3"),
         ("board = 3x4", "line 1, column 10"),
         ('board = "3x4x"', "3x4x is not a box"),
         ('board = "3x4"\nflip = "no"', "flip cannot be 'no'"),
@@ -98,10 +99,10 @@ PIECE = '\n[[piece]]\nname = "A"\nshape = "##"\n'
         ('board = "3x4"\nlattice = "sticks"', "needs pieces"),
         ('board = "3x4"\nwithout = ["Q"]', "Cannot leave out 'Q'"),
         ('board = "3x4"\n[[pieces]]\nname = "A"', "[[piece]]"),
-        ('board = """\n##\n#?\n"""', "board: line 2, column 2: '?' names no one piece"),
-        ('board = "XXXXXX"', "The 6 cells marked X here do not make piece X"),
-        ('board = """\nAA\nAA\n"""' + PIECE + "count = 2", "more than one way"),
-        ('board = "AA.AA"' + PIECE, "placed 2 times"),
+        ('board = """\n##\n#?\n"""', "board: line 2, column 2: '?' is neither a cell nor a piece"),
+        ('board = "XXXXXX#"', "The 6 cells marked X here do not make piece X"),
+        ('board = """\nAA\nAA#\n"""' + PIECE + "count = 2", "more than one way"),
+        ('board = "AA.AA#"' + PIECE, "placed 2 times"),
         ("board = [[0, 0, 0], [0, 0, 0]]", "twice"),
         ("board = [[0.5, 0, 0]]", "is not a cell"),
         ("board = [3, 4, 5]", "is not a cell"),

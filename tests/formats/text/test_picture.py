@@ -2,14 +2,14 @@ import pytest
 
 from polycube.errors import PuzzleError
 from polycube.formats.text.picture import draws_sticks, read_picture
-from polycube.geometry.lattices.base import Lattice
+from polycube.geometry.lattices import CUBES, STICKS
 
 CLEAN = {(0, 1, 0): "#", (1, 1, 0): "#", (2, 1, 0): "+", (0, 0, 0): "#", (1, 1, 1): "#", (0, 0, 1): "#"}
 HOOK = {(0, 0, 1): "#", (0, 1, 0): "#", (1, 1, 0): "#"}
 
 
-def symbols(text, lattice=Lattice.CUBES):
-    return {cell: mark.symbol for cell, mark in read_picture(text, lattice).marks.items()}
+def symbols(text, lattice=CUBES):
+    return {cell: mark.symbol for cell, mark in read_picture(text, lattice, ["A"]).marks.items()}
 
 
 @pytest.mark.parametrize(
@@ -45,24 +45,24 @@ def test_a_guess_is_announced(caplog):
 
 def test_tabs_mixed_with_spaces_are_refused():
     with pytest.raises(PuzzleError, match="line 2: A tab"):
-        read_picture("    ###\n\t###")
+        read_picture("    ###\n\t###", CUBES)
 
 
 @pytest.mark.parametrize(
     "text", ["+-+-+\n|\n+", "  +---+---+\n  |\n  |\n  +", "+ - + - +\n|\n+", "┌──┬──·\n│\n·", "+-+-+\n|...\n+..."]
 )
 def test_sticks_at_any_scale(text):
-    assert symbols(text, Lattice.STICKS) == HOOK
+    assert symbols(text, STICKS) == HOOK
 
 
 def test_sticks_may_be_optional_or_lettered():
-    assert symbols("+-?-+-A-+\nA\n+", Lattice.STICKS) == {(0, 1, 0): "+", (1, 1, 0): "A", (0, 0, 1): "A"}
+    assert symbols("+-?-+-A-+\nA\n+", STICKS) == {(0, 1, 0): "+", (1, 1, 0): "A", (0, 0, 1): "A"}
 
 
 @pytest.mark.parametrize("text", ["+--+---+", "+-+\n -\n+-+", "+-+-", "+-+\n+-+", "---"])
 def test_sticks_off_the_grid_are_refused(text):
     with pytest.raises(PuzzleError, match=r"off the grid|needs a \+"):
-        read_picture(text, Lattice.STICKS)
+        read_picture(text, STICKS)
 
 
 def test_tells_sticks_from_cubes():
@@ -72,4 +72,4 @@ def test_tells_sticks_from_cubes():
 
 def test_a_huge_picture_is_refused():
     with pytest.raises(PuzzleError, match="100,000 cells"):
-        read_picture(("#" * 400 + "\n") * 300)
+        read_picture(("#" * 400 + "\n") * 300, CUBES)

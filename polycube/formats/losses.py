@@ -1,0 +1,15 @@
+"""Naming what a conversion leaves behind."""
+
+from polycube import notices
+from polycube.geometry.puzzle import Puzzle
+
+
+def remark_on_losses(puzzle: Puzzle, suffix: str) -> None:
+    """Say what the puzzle's own file held that a .toml or .xmpuzzle file of it does not."""
+    lost = list(puzzle.unread)
+    if suffix.lower() == ".xmpuzzle":
+        unused = [piece.name for piece in puzzle.pieces if piece.most == 0]
+        lost += ["the cells' labels"] * bool(puzzle.board.labels)
+        lost += [f"the pieces with a count of 0 ({', '.join(unused)})"] * bool(unused)
+    if lost:
+        notices.warn(f"Not carried over from the original: {'; '.join(lost)}.")

@@ -1,0 +1,118 @@
+"""The `box` key, which gives a packing box in one line: `box = { cavity = "3x3x2", opening = "2x2" }`."""
+
+from itertools import product
+from math import prod
+from typing import Any
+
+from polycube.errors import PuzzleError
+from polycube.formats.puzzle.boxes import box_name, is_named, parse_box
+from polycube.formats.puzzle.shapes import is_box, picture_text
+from polycube.formats.puzzle.tables import SHAPE, Keys, Table, check_keys, number_rows
+from polycube.formats.reading import at, some
+from polycube.formats.text.picture import read_picture
+from polycube.geometry.board import Board
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import Cell, shift
+from polycube.geometry.limits import MAX_CELLS
+from polycube.geometry.packing_box import BOX_NAME, PackingBox, packing_box
+from polycube.geometry.piece import Piece
+from polycube.geometry.puzzle import Puzzle
+
+# For each side: the axis across it, and whether it lies at that axis's far end.
+_SIDES = {"top": (2, 1), "bottom": (2, 0), "front": (1, 0), "back": (1, 1), "left": (0, 0), "right": (0, 1)}
+_KEYS: Keys = {
+    "cavity": SHAPE,
+    "opening": SHAPE,
+    "side": (str, f"one of {some(_SIDES)}"),
+    "at": (list, "how far the opening lies from the side's corner, such as [1, 0]"),
+}
+
+
+def read_box(table: object, pieces: tuple[Piece, ...]) -> tuple[Board, Piece]:
+    """The board and the walls, which both start at the origin. The cavity is optional if the pieces cannot fill it."""
+    with at("box"):
+        table = check_keys(table, _KEYS, needed=("cavity", "opening"))
+        with at("cavity"):
+            drawn, optional = _cells(table["cavity"], "The cavity")
+        to_inside = tuple(1 - least for least in CUBES.corner(drawn))
+        offset = (to_inside[0], to_inside[1], to_inside[2])
+        if prod(side + 2 for side in CUBES.extent(drawn)) > MAX_CELLS:
+            raise PuzzleError(f"With its walls it has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
+        cavity = frozenset(shift(drawn, offset))
+        box = PackingBox(cavity, _opening(table, cavity, offset))
+    spare = cavity if _leave_room(pieces, len(cavity)) else frozenset(shift(optional, offset))
+    walls = Piece(BOX_NAME, tuple(box.walls), lattice=CUBES)
+    return Board(tuple(box.walls | cavity), optional=spare, lattice=CUBES), walls
+
+
+def box_data(puzzle: Puzzle) -> dict[str, Any] | None:
+    """The value of the key, if the puzzle has a box that it gives exactly."""
+    box = packing_box(puzzle)
+    if box is None or not box.opening or BOX_NAME not in (placement.name for placement in puzzle.placed):
+        return None
+    sides = CUBES.extent(box.cavity)
+    inside = [[x - 1, y - 1, z - 1] for x, y, z in sorted(box.cavity)]
+    table: dict[str, Any] = {"cavity": box_name(sides) if prod(sides) == len(inside) else inside}
+    table["opening"] = [[x - 1, y - 1, z - 1] for x, y, z in sorted(box.opening)]
+    size, corner = CUBES.extent(box.opening), CUBES.corner(box.opening)
+    for side, (axis, far) in _SIDES.items():
+        if size[axis] == 1 and corner[axis] == far * (sides[axis] + 1) and prod(size) == len(box.opening):
+            table["opening"] = box_name(size[:axis] + size[axis + 1 :])
+            start = [least - 1 for least in corner[:axis] + corner[axis + 1 :]]
+            table |= ({"side": side} if side != "top" else {}) | ({"at": start} if any(start) else {})
+            break
+    try:
+        same = read_box(table, puzzle.pieces[:-1]) == (puzzle.board, puzzle.pieces[-1])
+    except PuzzleError:
+        same = False
+    return table if same else None
+
+
+def _leave_room(pieces: tuple[Piece, ...], room: int) -> bool:
+    return sum(room if piece.most is None else piece.most * len(piece.cells) for piece in pieces) < room
+
+
+def _cells(value: str | list[Any], owner: str) -> tuple[list[Cell], frozenset[Cell]]:
+    """The cells, and those marked as optional. A box's sides stay in their order, as the opening refers to them."""
+    if isinstance(value, str) and is_named(value):
+        raise PuzzleError(f"{owner} cannot be {value}. Give sides such as 2x2, a picture or a list of cells.")
+    if isinstance(value, str) and is_box(value):
+        x, y, z = (*parse_box(value), 1)[:3]
+        if x * y * z > MAX_CELLS:
+            raise PuzzleError(f"{value} has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
+        return list(product(range(x), range(y), range(z))), frozenset()
+    if (text := picture_text(value)) is None:
+        return CUBES.as_shape(value, owner), frozenset()
+    picture = read_picture(text, CUBES)
+    if picture.lettered:
+        raise PuzzleError(f"{owner} is drawn in several marks. Use # and dots.")
+    return CUBES.as_shape(picture.marks, owner), picture.optional
+
+
+def _opening(table: Table, cavity: frozenset[Cell], offset: Cell) -> frozenset[Cell]:
+    value = table["opening"]
+    with at("opening"):
+        cells, _ = _cells(value, "The opening")
+    if isinstance(value, list) and picture_text(value) is None:
+        if "side" in table or "at" in table:
+            raise PuzzleError("An opening that is a list of cells takes no side or at. Remove them.")
+        opening = frozenset(shift(cells, offset))
+    else:
+        if (side := table.get("side", "top").strip().lower()) not in _SIDES:
+            raise PuzzleError(f"side cannot be {side!r:.40}. Give one of {some(_SIDES)}.")
+        if any(z for _, _, z in cells):
+            raise PuzzleError("The opening has several layers. Give a flat shape, such as 2x2, or a list of cells.")
+        [(across, up)] = number_rows([table.get("at", [0, 0])], 2, "at = [1, 0]")
+        axis, far = _SIDES[side]
+        depth = far * (CUBES.extent(cavity)[axis] + 1)
+        spots = ((x + across + 1, y + up + 1) for x, y, _ in cells)
+        opening = frozenset(((depth, u, v), (u, depth, v), (u, v, depth))[axis] for u, v in spots)
+        spans = [side for number, side in enumerate(CUBES.extent(cavity)) if number != axis]
+        if not all(0 <= x + across < spans[0] and 0 <= y + up < spans[1] for x, y, _ in cells):
+            raise PuzzleError(f"The opening reaches past the {side}, which is {box_name(tuple(spans))}. Move it in.")
+    if strays := opening - PackingBox(cavity).walls:
+        stray = [value - step for value, step in zip(min(strays), offset, strict=True)]
+        raise PuzzleError(f"Cell {stray} of the opening is not in a wall. Walls lie one cell outside the cavity.")
+    if not any(near in cavity for cell in opening for near in CUBES.neighbours(cell)):
+        raise PuzzleError("The opening does not lead into the cavity. Move it with at = [x, y].")
+    return opening

@@ -1,0 +1,47 @@
+"""The keys of a puzzle file, and the version of the format that each needs."""
+
+from polycube.formats.puzzle.tables import COLOURS, NAME, PIECE_KEYS, SHAPE, SWITCH, Keys, Table
+
+FORMAT = 2  # the newest
+_LATTICES_OF_FORMAT_1 = ("cubes", "sticks")
+_KEYS_OF_FORMAT_2 = {"labels", "turn", "box"}
+
+PUZZLE_KEYS: Keys = {
+    "format": (int, "1 or 2"),
+    "name": NAME,
+    "about": (str, "a line of text"),
+    "lattice": (str, 'a name in quotes, such as "cubes"'),
+    "flip": SWITCH,
+    "turn": SWITCH,
+    "pieces": ((str, list), 'sets or pieces in quotes, such as "pentominoes,square"'),
+    "without": ((str, list), 'a list of names, such as ["I"]'),
+    "board": SHAPE,
+    "box": (dict, 'a cavity and its opening, as in { cavity = "3x3x2", opening = "2x2" }'),
+    "optional": (list, "a list of [x, y, z] cells"),
+    "labels": ((str, list), 'words laid out as the board is, or a list of [x, y, z, "label"]'),
+    "max_holes": (int, "a number, such as 4"),
+    "colours": COLOURS,
+    "colour_pairs": (list, "a list of [piece colour, board colour]"),
+    "palette": (list, 'a list of colours, such as ["#ff0000"]'),
+    "piece": ((list, dict), "tables headed [[piece]]"),
+    "placed": ((list, dict), "tables headed [[placed]]"),
+    "known": (dict, "a table headed [known]"),
+}
+PLACED_KEYS: Keys = {"name": NAME, "cells": (list, "a list of [x, y, z] cells"), "colours": COLOURS}
+KNOWN_KEYS: Keys = {
+    "distinct": (int, "a number"),
+    "rotations": (int, "a number"),
+    "total": (int, "a number"),
+    "categories": (list, "a list of numbers"),
+    "basis": (str, '"published" or "computed"'),
+    "cited": (str, '"distinct", "rotations" or "total"'),
+    "source": (str, "a line of text"),
+    "effort": (str, '"quick", "slow" or "huge"'),
+}
+TABLE_KEYS = {"piece": PIECE_KEYS, "placed": PLACED_KEYS, "known": KNOWN_KEYS}
+
+
+def least_format(data: Table) -> int:
+    """The oldest format that holds this, so that a file opens in every release that can understand it."""
+    keys = {key for table in (data, *data.get("piece", ())) for key in table}
+    return 2 if keys & _KEYS_OF_FORMAT_2 or data["lattice"] not in _LATTICES_OF_FORMAT_1 else 1

@@ -1,0 +1,61 @@
+"""Finds the words that people put around a picture: titles, comments and the names of layers."""
+
+import re
+from collections import Counter
+
+from polycube import notices
+from polycube.errors import PuzzleError
+from polycube.formats.reading import some
+from polycube.formats.text.marks import runs
+
+_LAYER_NAME = re.compile(r"\W*(?:(?:\w+ )?(?:layer|level|slice|floor)s?(?![a-z])|(?:top|middle|bottom)\W*$)", re.I)
+_COMMENT = re.compile(r"\s*(?://|[#;%]|--)\s*[^\W\d_]{2,}\s+\w|.*[^\W\d_]{3}.*:\s*$")
+
+
+def without_captions(rows: dict[int, str], *, spaced_letters: bool = False) -> tuple[dict[int, str], bool]:
+    """The rows of the picture itself, and whether the captions say that the top layer comes first.
+
+    With `spaced_letters`, the picture's own letters stand alone, so only a line with a whole word is a caption.
+    """
+    layer_names = [number for number, row in rows.items() if _LAYER_NAME.match(row)]
+    top_first = len(layer_names) > 1 and _is_above(rows[layer_names[0]], rows[layer_names[-1]])
+    rows = {number: row for number, row in rows.items() if number not in layer_names}
+    seen = Counter(spot for row in rows.values() for spot in enumerate(row))
+    captions = {
+        number
+        for number, row in rows.items()
+        if (re.search(r"\w\w", row) if spaced_letters else _is_prose(row, seen) or _is_comment(row))
+    }
+    if len(captions) == len(rows):
+        return rows, False
+    for block in runs(rows):
+        drawn = [number for number in block if number not in captions]
+        if inside := [number for number in block if number in captions and drawn and drawn[0] < number < drawn[-1]]:
+            raise PuzzleError(
+                f"line {inside[0]}: {rows[inside[0]].strip()!r:.40} stands between rows of the picture. "
+                "Remove it, or put a blank line there to start a layer."
+            )
+    if skipped := sorted([*captions, *layer_names]):
+        lines = f"line{'s' * (len(skipped) > 1)} {some(map(str, skipped), 8)}"
+        notices.tell(f"Skipping the text on {lines} of the picture." + " Its top layer comes first." * top_first)
+    return {number: row for number, row in rows.items() if number not in captions}, top_first
+
+
+def _is_prose(row: str, seen: Counter[tuple[int, str]]) -> bool:
+    """A cell of a piece has its letter again beside it, or in its column. Most letters of a sentence have neither."""
+    letters = [spot for spot in enumerate(row) if spot[1].isalnum()]
+    padded = [None, *(letter for _, letter in letters), None]
+    alone = {spot for at, spot in enumerate(letters) if seen[spot] == 1 and spot[1] not in (padded[at], padded[at + 2])}
+    varied = len({letter for _, letter in alone}) >= 3 or bool(re.search(r"\dx\d", row))
+    return varied and 2 * len(alone) > len(letters)
+
+
+def _is_comment(row: str) -> bool:
+    return bool(_COMMENT.match(row[:200])) and len(set(filter(str.isalpha, row))) > 3
+
+
+def _is_above(first: str, last: str) -> bool:
+    if re.search("top|bottom", first + last, re.I):
+        return "top" in first.lower() or "bottom" in last.lower()
+    numbers = [int(found[0]) for name in (first, last) if (found := re.search(r"\d{1,6}", name))]
+    return len(numbers) == 2 and numbers[0] > numbers[1]
