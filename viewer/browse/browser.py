@@ -1,131 +1,241 @@
-"""The viewer: a window that leafs through solutions while they are still being found."""
+"""The viewer: leafing through solutions while they are still being found."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from threading import Event
 
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Lattice
-from polycube.solving.hinds import rules as hinds
-from polycube.tasks.selection import EVERY, Selection, Source
+from polycube.geometry.solution import Solution
+from polycube.solving.categories import classifier_for
+from polycube.tasks.builds import in_whole_puzzle
+from polycube.tasks.identify import PATIENCE, numbered
+from polycube.tasks.neighbours import neighbours
+from polycube.tasks.selection import EVERY, Selection
+from polycube.tasks.source import Source
+from polycube.tasks.stopping import TimedStop
 from polycube.viewer.browse.cursor import Cursor
-from polycube.viewer.browse.inspector import Inspector
+from polycube.viewer.browse.inspecting import Inspecting
+from polycube.viewer.browse.neighbourhood import Neighbourhood
 from polycube.viewer.browse.store import SolutionStore
+from polycube.viewer.model.captions import title_of
 from polycube.viewer.render.opengl_probe import require_window
-from polycube.viewer.ui.window import Window
+from polycube.viewer.ui.activity import Question
+from polycube.viewer.ui.controller import run
+from polycube.viewer.ui.scene import Key
 
-_PATIENCE = 2.0  # seconds to wait for a first solution before opening on an empty board
+_FIRST_WAIT = 2.0  # seconds to wait for a first solution before opening on an empty board
 _POLL = 0.25
 
 
 def browse(
     source: Source,
     *,
-    start: int = 1,
+    numbers: Sequence[int] | None = None,
     wanted: Selection = EVERY,
     assemble: bool = False,
     explode: bool = False,
     title: str | None = None,
 ) -> bool:
-    """Until the window is closed. Returns whether a solution was shown; raises if the one asked for does not exist."""
+    """Until the window is closed. It opens on the first of the `numbers`, which mean what they do to `choose`.
+
+    Returns whether a solution was shown, and raises if the one asked for does not exist.
+    """
     wanted.check(source.puzzle)
-    with closing(SolutionStore(source)) as shelf:
+    start = 1 if not numbers else numbers[0] if wanted.narrows else source.places(numbers)[0]
+    with closing(Browsing(source, wanted, start, assemble, title)) as browsing:
         require_window()
-        cursor = Cursor(shelf, wanted, start)
-        deadline = time.monotonic() + _PATIENCE
-        while not cursor.advance() and time.monotonic() < deadline:
-            if shelf.error:
-                raise shelf.error
+        cursor, deadline = browsing.listing, time.monotonic() + _FIRST_WAIT
+        while cursor.solution is None and browsing.failure is None and time.monotonic() < deadline:
+            browsing.tick(_POLL)
             time.sleep(0.02)
-        shelf.resting = cursor.solution is not None  # until the first frame is drawn
-        browser = Browser(cursor, assemble, title)
-        if explode:
-            browser.inspector.glide()
-        browser.window.run()
-        if cursor.solution is None and browser.failure:
-            raise browser.failure
+        if cursor.solution or browsing.failure is None:
+            cursor.store.resting = cursor.solution is not None  # until the first frame is drawn
+            if explode:
+                browsing.glide()
+            run(browsing, "cube view")
+        if cursor.solution is None and browsing.failure:
+            raise browsing.failure
         return cursor.solution is not None
 
 
-class Browser:
-    def __init__(self, cursor: Cursor, assemble: bool = False, title: str | None = None) -> None:
-        self.window = Window("cube view")
+class Browsing(Inspecting):
+    """It shows the solution that `listing` is on, or else one from a `neighbourhood`."""
+
+    def __init__(
+        self,
+        source: Source,
+        wanted: Selection = EVERY,
+        start: int = 1,
+        assemble: bool = False,
+        title: str | None = None,
+    ) -> None:
+        super().__init__(source.puzzle, wanted.positions)
+        self.source, self._assemble, self._title = source, assemble, title
+        self.listing = Cursor(SolutionStore(source), self.background, wanted, start)
+        self.neighbourhood: Neighbourhood | None = None
         self.failure: PuzzleError | None = None
-        self._cursor, self._assemble, self._title = cursor, assemble, title
-        self.inspector = Inspector(self.window, cursor.shelf.source.puzzle, cursor.wanted.positions)
-        self._since_poll = _POLL
-        if cursor.shelf.total != 1:
-            self._bind_keys()
-        self.inspector.bind_keys()
-        self.window.on_tick, self.window.on_close = self._tick, self.inspector.stop_playing
-        self._show()
+        self._classifier = classifier_for(source.puzzle)
+        self._verdict, self._judging = "", wanted.needs_levels  # once levels are asked for, each solution shows its own
+        self._since_poll, self._captions = _POLL, ("", "")
 
-    def _bind_keys(self) -> None:
-        window, cursor, puzzle = self.window, self._cursor, self._cursor.shelf.source.puzzle
+    def fail(self, error: PuzzleError) -> None:
+        self.failure, self.listing.awaited = error, None
+        super().fail(error)
 
-        def bind(keys: str | tuple[str, ...], label: str | None, move: Callable[[], None], lit: str = "") -> None:
-            window.bind(keys, label, partial(self._move, move), lambda: lit and getattr(cursor.wanted, lit))
-
-        def go_to(text: str) -> None:
-            self._move(partial(cursor.go_to_number, text))
-
-        window.heading("Solutions")
-        bind(("Right", "n"), "Next", partial(cursor.step, 1))
-        bind(("Left", "p"), "Previous", partial(cursor.step, -1))
-        bind("r", "Random", cursor.random)
-        bind("Home", None, partial(cursor.go, 1))
-        bind("End", None, cursor.last)
-        window.bind("g", "Go to a number", partial(window.ask, "Go to solution:", go_to))
-        for digit in "123456789":
-            window.bind(digit, None, partial(window.ask, "Go to solution:", go_to, digit))
-        if hinds.applies(puzzle):
-            bind("c", "Hinds's category", self._next_category, "category")
-        if puzzle.lattice is Lattice.CUBES:
-            bind("b", "Only the buildable", self._toggle_buildable, "needs_levels")
-            bind("l", "Highest level first", self._toggle_order, "by_level")
-
-    def _next_category(self) -> None:
-        wanted = self._cursor.wanted
-        self._cursor.filter(replace(wanted, category=((wanted.category or 0) + 1) % (len(hinds.I_PLACES) + 1) or None))
-
-    def _toggle_buildable(self) -> None:
-        wanted = self._cursor.wanted
-        self._cursor.filter(replace(wanted, buildable=not wanted.needs_levels, by_level=False))
-
-    def _toggle_order(self) -> None:
-        self._cursor.filter(replace(self._cursor.wanted, by_level=not self._cursor.wanted.by_level))
-
-    def _move(self, move: Callable[[], None]) -> None:
-        move()
-        self._poll()
-
-    def _tick(self, seconds: float) -> None:
-        self._cursor.shelf.resting &= not self.window.drawn
+    def tick(self, seconds: float) -> bool:
+        self.listing.store.resting = False
+        changed = super().tick(seconds)
         self._since_poll += seconds
         if self._since_poll >= _POLL:
-            self._poll()
-        self.inspector.tick(seconds)
+            try:
+                changed |= self._follow()
+            except PuzzleError as error:
+                self.fail(error)
+                changed = True
+            changed |= self._captions != (captions := self.captions())
+            self._captions = captions
+        return changed
 
-    def _poll(self) -> None:
-        self._since_poll = 0.0
-        cursor = self._cursor
-        try:
-            if cursor.advance():
-                self._show()
-            if error := cursor.shelf.error:
-                cursor.shelf.error = cursor.awaited = None
-                raise error
-        except PuzzleError as error:
-            self.failure = error
-            self.window.say(str(error), seconds=12 if cursor.solution else 3600)
-        title, notes = cursor.captions()
-        self.window.caption(self._title or title, "" if notes == title else notes)
+    def move(self, move: Callable[..., None], *arguments: object) -> None:
+        """Carry out one of the cursor's moves."""
+        self.background.cancel("neighbours", "place")
+        move(*arguments)
+        self._follow()
 
-    def _show(self) -> None:
-        if self._cursor.solution:
-            self.inspector.show(self._cursor.solution)
-            if self._assemble:
-                self._assemble = False
-                self.inspector.play()
+    def go_to_number(self, text: str) -> None:
+        if not text.isdecimal() or len(text) > 18 or int(text) < 1:
+            raise PuzzleError(f"{text} is not a solution's number. Type a whole number, from 1.")
+        self.background.start("place", partial(self.source.places, [int(text)]), partial(self._placed, int(text)))
+
+    def next_neighbour(self) -> None:
+        if self.neighbourhood:
+            self._visit(self.neighbourhood.next())
+        else:
+            self.find_neighbours()
+
+    def find_neighbours(self) -> None:
+        if self.listing.solution is None:
+            raise PuzzleError("There is no solution yet to find the neighbours of.")
+        self.tell("Looking for neighbours...")
+        self.background.start("neighbours", partial(self._around, self.solution), self._found_neighbours)
+
+    def captions(self) -> tuple[str, str]:
+        cursor, name = self.listing, self.source.puzzle.name
+        visiting = self.neighbourhood and self.neighbourhood.shown
+        title = cursor.title() if not visiting or visiting.number == self._number_in_list else title_of(visiting)
+        title = self._title if self._title and not visiting else title
+        return title, "  |  ".join(filter(None, [name * (name != title), self._verdict, *cursor.notes()]))
+
+    def tip(self) -> str:
+        return super().tip() or (self.neighbourhood.describe() if self.neighbourhood else "")
+
+    def keys(self) -> dict[str, list[Key]]:
+        nearby = [Key("j", "Step to a neighbour", self.next_neighbour), Key("shift+j", "", self.find_neighbours)]
+        return {"Solutions": [*(self._list_keys() if self.source.size != 1 else []), *nearby], **super().keys()}
+
+    def _list_keys(self) -> list[Key]:
+        cursor, wanted = self.listing, self.listing.wanted
+
+        def asking(typed: str) -> Callable[[], None]:
+            return partial(setattr, self, "request", Question("Go to solution", self.go_to_number, typed))
+
+        def filtering(**changes: object) -> Callable[[], None]:
+            return partial(self._filter, replace(wanted, **changes))  # type: ignore[arg-type]
+
+        keys = [
+            Key("Right n", "Next", partial(self.move, cursor.step, 1)),
+            Key("Left p", "Previous", partial(self.move, cursor.step, -1)),
+            Key("r", "Random", partial(self.move, cursor.random)),
+            Key("Home", "", partial(self.move, cursor.go, 1)),
+            Key("End", "", partial(self.move, cursor.last)),
+            Key("g", "Go to a number", asking("")),
+            *(Key(digit, "", asking(digit)) for digit in "123456789"),
+        ]
+        if self._classifier:
+            following = ((wanted.category or 0) + 1) % (len(self._classifier.notes) + 1) or None
+            keys.append(Key("c", self._classifier.title, filtering(category=following), lit=bool(wanted.category)))
+        listed = bool(self.source.puzzle.lattice.sliding)
+        buildable = filtering(buildable=not wanted.needs_levels, by_level=False)
+        return [
+            *keys,
+            Key("b", "Only the buildable" * listed, buildable, lit=wanted.needs_levels),
+            Key("l", "Highest level first" * listed, filtering(by_level=not wanted.by_level), lit=wanted.by_level),
+        ]
+
+    @property
+    def _number_in_list(self) -> int:
+        return (self.listing.solution and self.listing.solution.number) or 0
+
+    def _filter(self, wanted: Selection) -> None:
+        self.move(self.listing.filter, wanted)
+        if wanted.needs_levels and not self._judging:
+            self._judging = True
+            self._judge()
+
+    def _follow(self) -> bool:
+        """Show the solution that the cursor was waiting for, if it has come."""
+        self._since_poll, cursor = 0.0, self.listing
+        awaited, moved = cursor.awaited, cursor.advance()
+        arrived = moved or (awaited is not None and cursor.awaited is None and self.neighbourhood is not None)
+        if not arrived or cursor.solution is None:
+            return False
+        if self.neighbourhood and self.neighbourhood.shown.number == self._number_in_list:
+            return True  # the list has only caught up with the neighbour, which stays as it lies
+        self.neighbourhood = None
+        self.show(cursor.solution)
+        self._judge()
+        if self._assemble:
+            self._assemble = False
+            self.play()
+        return True
+
+    def _placed(self, number: int, places: list[int]) -> None:
+        self.move(self.listing.go_to_place, places[0])
+        if self.listing.awaited is None and self._number_in_list not in (0, number):
+            self.tell(f"Solution {number} is not among these, so this is the one in place {number} of them.")
+
+    def _judge(self) -> None:
+        self._verdict = ""
+        if self._judging and self.listing.solution:
+            from polycube.disassembly.verdicts import take_apart
+
+            work = partial(take_apart, self.solution, positions=self.positions)
+            self.background.start("verdict", work, lambda verdict: setattr(self, "_verdict", str(verdict)))
+
+    def _around(self, solution: Solution, stop: Event) -> tuple[Solution, ...]:
+        centre = replace(in_whole_puzzle(solution), number=solution.number, category=solution.category)
+        return centre, *neighbours(centre, self.source.symmetry, stop)
+
+    def _found_neighbours(self, solutions: tuple[Solution, ...]) -> None:
+        """Their numbers take a search, so they are shown first and numbered later."""
+        self._visit(Neighbourhood(solutions).next())
+        if len(solutions) > 1:
+            symmetry, threads = self.source.symmetry, self.source.threads
+            self.background.start(
+                "neighbours",
+                lambda stop: numbered(solutions[1:], symmetry, TimedStop(PATIENCE, stop), threads),
+                self._numbered,
+            )
+
+    def _numbered(self, solutions: list[Solution]) -> None:
+        if around := self.neighbourhood:
+            self.neighbourhood = replace(around, solutions=(around.solutions[0], *solutions))
+            self.solution = self.neighbourhood.shown
+            self._catch_up()
+
+    def _visit(self, around: Neighbourhood) -> None:
+        self.neighbourhood, self.notice = around, ""
+        self.show(around.shown)
+        self.look(moved=around.moved)
+        self._judge()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Where the list holds every solution, Next goes on from the neighbour."""
+        cursor, whole = self.listing, self.source.whole and self.solution.puzzle is self.source.puzzle
+        if whole and self.solution.number and not cursor.wanted.narrows and self.source.size != 1:
+            cursor.go_to_place(self.solution.number)
+            self._follow()

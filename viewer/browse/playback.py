@@ -1,65 +1,34 @@
-"""Playing a solution's assembly, once another thread has worked it out."""
+"""Where the playing of an assembly has got to."""
 
 import math
-from threading import Event, Thread
-from typing import TYPE_CHECKING
-
-from polycube.geometry.solution import Solution
-
-if TYPE_CHECKING:
-    from polycube.viewer.model.animation import Animation
+from dataclasses import dataclass, replace
 
 _STEP_SECONDS = 0.7
 
 
+@dataclass(frozen=True)
 class Playback:
-    """`time` counts steps, and moves towards `goal`."""
+    """`time` counts steps, and moves towards `goal`. Each method is told how many `steps` there are in all."""
 
-    def __init__(self, solution: Solution, positions: int) -> None:
-        self.animation: Animation | None = None
-        self.error: Exception | None = None
-        self.time = 0.0
-        self.goal = math.inf
-        self._stop = Event()
-        self._planner = Thread(target=self._plan, args=(solution, positions), daemon=True)
-        self._planner.start()
+    time: float = 0.0
+    goal: float = math.inf
 
     @property
     def playing(self) -> bool:
         return self.goal == math.inf
 
-    def close(self) -> None:
-        self._stop.set()
-        self._planner.join(0.5)
-
-    def play_or_pause(self) -> None:
+    def paused_or_resumed(self, steps: int) -> "Playback":
         if self.playing:
-            self.goal = self.time
-        else:
-            self.goal = math.inf
-            if self.animation and self.time >= self.animation.steps:
-                self.time = 0.0
+            return replace(self, goal=self.time)
+        return Playback(self.time if self.time < steps else 0.0)
 
-    def step(self, by: int) -> None:
+    def stepped(self, by: int, steps: int) -> "Playback":
         start = self.time if self.playing else self.goal
         goal = math.floor(start) + by if by > 0 else math.ceil(start) + by
-        self.goal = min(max(goal, 0), self.animation.steps if self.animation else 1)
+        return replace(self, goal=min(max(goal, 0), steps))
 
-    def advance(self, seconds: float) -> bool:
-        """Let time pass, and say whether anything moved."""
-        if self.animation is None:
-            return False
-        before, goal = self.time, min(self.goal, self.animation.steps)
-        reach = min(seconds / _STEP_SECONDS, 0.5) * (1 if self.playing else max(abs(goal - before), 1))
-        self.time = min(max(goal, before - reach), before + reach)
-        if self.time == goal:
-            self.goal = goal
-        return self.time != before
-
-    def _plan(self, solution: Solution, positions: int) -> None:
-        try:
-            from polycube.viewer.model.animation import plan
-
-            self.animation = plan(solution, self._stop, positions=positions)
-        except Exception as error:
-            self.error = error
+    def after(self, seconds: float, steps: int) -> "Playback":
+        goal = min(self.goal, steps)
+        reach = min(seconds / _STEP_SECONDS, 0.5) * (1 if self.playing else max(abs(goal - self.time), 1))
+        time = min(max(goal, self.time - reach), self.time + reach)
+        return Playback(time, goal if time == goal else self.goal)

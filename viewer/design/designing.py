@@ -1,282 +1,199 @@
-"""Drawing a board, with its number of solutions kept up to date."""
+"""Designing a puzzle: its list of pieces, and the count, the file and the exports that follow each change."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
 from functools import partial
+from pathlib import Path
 
-from polycube.formats.text.palette import mark_colour
-from polycube.games.play import hints as play_help
+from polycube import notices
+from polycube.formats.puzzle.tables import parse_count
+from polycube.formats.saves.envelope import unused_path
+from polycube.games.play import hints
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, corner, extent, shift
 from polycube.geometry.piece import Placement
-from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness
-from polycube.inventing.editor import Design, Edit, Kind, between
-from polycube.solving.solve import Result
+from polycube.inventing.editor.blueprint import Blueprint
+from polycube.inventing.editor.design import Design
+from polycube.solving.result import Result
+from polycube.tasks.source import Source, listed
+from polycube.tasks.survey import BuildSurvey, survey_builds
+from polycube.viewer.design.design_scene import BOARD_SLOT, NEW_SLOT, design_scene
+from polycube.viewer.design.drawing import Drawing, Tool
+from polycube.viewer.design.saving import export_design, export_path
+from polycube.viewer.play.activities.completions import Completions
 from polycube.viewer.play.activities.playing import Playing
-from polycube.viewer.play.activities.touring import Browsing
-from polycube.viewer.play.autosave import Autosave, position_keeper
-from polycube.viewer.ui.scene import (
-    ARROWS,
-    BAD,
-    CHOSEN,
-    GOOD,
-    Activity,
-    Ground,
-    Highlight,
-    Key,
-    Scene,
-    Tray,
-    counted,
-    parts_in_order,
-)
+from polycube.viewer.play.autosave import Autosave, position_autosave
+from polycube.viewer.ui.activity import Question
+from polycube.viewer.ui.scene import Key, Scene
 
-_REQUIRED, _OPTIONAL, _SELECTED, _BELOW = "#d9a45b", "#f3e3c3", "#7fb0f5", "#b5a48c"
+_MOST_JUDGED = 10_000  # solutions: judging starts unasked, so it must not keep the machine busy for ever
 
 
-class Tool(StrEnum):
-    DRAW = "draw"
-    OPTIONAL = "optional"
-    SELECT = "select"
+class Designing(Drawing):
+    """Pieces that are `borrowed` were not asked for, so they make way for the first that the user draws."""
 
-
-_TIPS = {
-    Tool.DRAW: "Click or drag on the grid to add cells. Start on a cell to rub out instead.",
-    Tool.OPTIONAL: "Click or drag to mark cells that may stay empty. Start on a marked cell to unmark.",
-    Tool.SELECT: "Drag a rectangle to select cells.",
-}
-
-
-class Designing(Activity):
-    """A drag builds up the `stroke`, which becomes one edit when the button is released."""
-
-    def __init__(self, design: Design, keeper: Autosave[Puzzle], symmetry: Sameness = Sameness.ALL) -> None:
-        super().__init__()
-        self.design, self.keeper, self.symmetry = design, keeper, symmetry
-        self.lattice = design.source.lattice
-        self._noun = "stick" if self.lattice is Lattice.STICKS else "cell"
-        self.tool = Tool.DRAW
-        self.layer = max((z for _, _, z in design.cells if self.lattice is Lattice.CUBES), default=0)
-        self.selection: set[Cell] = set()
-        self.stroke: Edit = {}
-        self._start: Cell | None = None  # of the drag
-        self._brush: Kind | None = None
-        self._carried: set[Cell] = set()
-        x, y, _ = (0, 0, 0) if design.blank else corner(design.cells, self.lattice)
-        width, depth, _ = (0, 0, 0) if design.blank else extent(design.cells, self.lattice)
-        self._middle = (x + width // 2, y + depth // 2, 0)
+    def __init__(
+        self, design: Design, autosave: Autosave[Blueprint], symmetry: Sameness = Sameness.ALL, borrowed: bool = False
+    ) -> None:
+        super().__init__(design)
+        self.autosave, self.symmetry = autosave, symmetry
+        self._borrowed = design.now.pieces if borrowed else None
         self._count()
 
     def go(self, design: Design) -> None:
-        if design != self.design:
-            self.design = design
-            if design.puzzle:
-                self.tell(self.keeper.keep(design.puzzle))
-            self._count()
+        before = self.design.now
+        super().go(design)
+        if design.now is not before:
+            if design.now.board or design.now.shaped:
+                self.tell(self.autosave.save(design.now))
+            if design.now.puzzle != before.puzzle:
+                self._count()
 
-    def grab(self, cell: Cell) -> bool:
-        self._start, self.cursor = cell, None
-        kind = self.design.cells.get(cell)
-        if self.tool is Tool.SELECT:
-            self._carried = self.selection if cell in self.selection else set()
-        elif self.tool is Tool.DRAW:
-            self._brush = None if kind else Kind()
-        else:
-            self._brush = Kind(optional=not (kind and kind.optional))
-        self.point(cell)
-        return True
+    def close(self) -> None:
+        self.background.finish("export")
+        super().close()
+        self.autosave.close()
 
-    def point(self, cell: Cell | None) -> None:
-        self.cursor, start = cell, self._start
-        if cell is None or start is None:
+    def pick(self, name: str) -> None:
+        if name == NEW_SLOT:
+            self.add_piece()
             return
-        if self.tool is not Tool.SELECT:
-            kind, brush = self.design.cells.get(cell), self._brush
-            if kind and brush:  # drawing over a cell leaves it as it is, and marking keeps its colour
-                brush = kind if self.tool is Tool.DRAW else kind._replace(optional=brush.optional)
-            self.stroke = {**self.stroke, cell: brush}
-        elif self._carried:
-            offset = (cell[0] - start[0], cell[1] - start[1], 0)
-            self.stroke = self.design.moving(self._carried, offset)
-            self.selection = set(shift(self._carried, offset))
-        else:
-            self.selection = between(start, cell, self.lattice)
+        now, chosen = self.design.now, None if name == BOARD_SLOT else name
+        if self.tool is Tool.PAINT and (chosen is None or (chosen not in now.painted and now.shape(chosen))):
+            self.tool = Tool.DRAW  # a piece that was drawn by itself would lose its shape to the brush
+        self._choose_keeping_view(chosen)
 
-    def release(self, cell: Cell | None) -> None:
-        self.point(cell)
-        stroke, self.stroke, self._start = self.stroke, {}, None
-        self.go(self.design.apply(stroke))
+    def pick_next(self, step: int) -> None:
+        names = [BOARD_SLOT, *self.design.now.by_name]
+        self.pick(names[(names.index(self.chosen or BOARD_SLOT) + step) % len(names)])
 
-    def click(self, cell: Cell | None) -> None:
+    def add_piece(self) -> None:
+        now = self.design.now
+        replacing = now.pieces == self._borrowed
+        self.change((now.without_pieces() if replacing else now).with_new_piece())
+        self._choose_keeping_view(self.design.now.pieces[-1].name)
+        if replacing:
+            self.tell(f"The usual pieces have made way for your own. U brings them back.\n{self.scene().tip}")
+
+    def take_brush(self) -> None:
+        """A design that has a solution starts painted as that lies, so that its cuts can be changed."""
+        now = self.design.now
+        if not now.painted and now.pieces != self._borrowed and self.survey and self.survey.best:
+            self.change(now := now.painted_as(self.survey.best.placements))
+        paintable = [piece.name for piece in now.pieces if piece.name in now.painted or not piece.cells]
+        name = self.chosen if self.chosen in paintable else next(reversed(paintable), None)
+        if self.drawn is not None:
+            self.choose(None)
         self.selection = set()
-        if cell:
-            self.grab(cell)
-            self.release(cell)
+        if name is None:
+            self.add_piece()
+            name = self.chosen
+            self.choose(None)
+        self.tool, self.chosen = Tool.PAINT, name
+        self.notice = self.notice.partition("\n")[0] + f"\n{self.scene().tip}" if self.notice else ""
 
-    def step(self, offset: Cell) -> None:
-        if self.selection:
-            self.go(self.design.apply(self.design.moving(self.selection, offset)))
-            self.selection = set(shift(self.selection, offset))
-        else:
-            cell = shift([self.cursor], offset)[0] if self.cursor else (*self._middle[:2], self.layer)
-            self.cursor = cell if cell in self._ground().cells else self.cursor
+    def rename(self, name: str, new: str) -> None:
+        design = self.design.apply(self.design.now.renamed(name, new))
+        self.chosen = new
+        self.go(design)
 
-    def use(self, tool: Tool) -> None:
-        self.tool, self.selection = tool, set()
+    def set_count(self, name: str, text: str) -> None:
+        self.change(self.design.now.with_count(name, *parse_count(text)))
 
-    def select_all(self) -> None:
-        self.tool, self.selection = Tool.SELECT, set(self.design.cells)
-
-    def fill(self, kind: Kind | None) -> None:
-        cells = self.design.cells
-        self.go(self.design.apply({cell: kind and cells.get(cell, kind) for cell in self.selection}))
-
-    def show_layer(self, layer: int) -> None:
-        self.layer, self.cursor = layer, None
-
-    def change_layer(self, step: int) -> None:
-        if self.selection:
-            self.step((0, 0, step))
-        self.show_layer(self.layer + step)
-
-    def copy_up(self) -> None:
-        above = {(x, y, z + 1): kind for (x, y, z), kind in self.design.cells.items() if z == self.layer}
-        self.go(self.design.apply(above))
-        self.selection = set()
-        self.show_layer(self.layer + 1)
+    def add_copies(self, name: str, step: int) -> None:
+        rules = self.design.now.by_name[name].rules
+        copies = max((rules.least if rules.most is None else rules.most) + step, 1)
+        self.change(self.design.now.with_count(name, copies, copies))
 
     def play(self, placements: Sequence[Placement] = ()) -> None:
         if position := self._position():
-            playing = self.successor = Playing(position, position_keeper(position.puzzle.name), self)
+            playing = self.successor = Playing(position, position_autosave(position.puzzle.name), self)
             playing.arrange(placements)
 
     def browse(self) -> None:
         if position := self._position():
-            self.successor = Browsing(self, position, self.play)
+            self.successor = Completions(self, position, self.play)
 
     def save(self) -> None:
-        if puzzle := self.design.puzzle:
-            self.tell(self.keeper.keep(puzzle) or f"Saved as {self.keeper.path}. Every change is saved there too.")
+        failure = self.autosave.save(self.design.now)
+        self.tell(failure or f"Saved as {self.autosave.path}. Every change is saved there too.")
+
+    def export(self, text: str) -> None:
+        path, position = export_path(text), self._position()
+        if position:
+            best = self.survey and self.survey.best
+            source = listed([replace(best, puzzle=position.puzzle)]) if best else Source(position.puzzle)
+            self.background.start("export", lambda _: export_design(source, path), self._exported)
+            self.tell(f"Writing {path}…")
 
     def scene(self) -> Scene:
-        design = self.design.apply(self.stroke)
-        outlines = [Highlight(tuple(sorted(self.selection)), CHOSEN)] if self.selection else []
-        if self.cursor and self._start is None:
-            outlines.append(Highlight((self.cursor,), CHOSEN))
-        placed = parts_in_order(design.source, design.placed)
-        covered = {cell for part in placed for cell in part.cells}
-        tiles = [self._tile(cell, kind) for cell, kind in design.cells.items() if cell not in covered]
-        tip = _TIPS[self.tool]
-        if self.selection:
-            tip = "Drag the selection or use the arrow keys to move it. F fills it, and Delete rubs it out."
-        status, mood = self._status()
-        if mood == BAD and self.tally and self.tally.reason:
-            tip = f"{self.tally.reason}\n{tip}"
-        return Scene(
-            f"Design: {counted(len(design.cells), self._noun)}. {self._wanted()}{self._which_layer()}",
-            status,
-            tip,
-            self._ground(),
-            placed,
-            self._keys(),
-            Tray(design.source, {piece.name: piece.most for piece in design.source.pieces}),
-            outlines=outlines,
-            layer=None if self.lattice is Lattice.STICKS else self.layer,
-            mood=mood,
-            tiles=dict(tiles),
-        )
+        return design_scene(self, self._keys(), self.tally, self.survey)
+
+    def _choose_keeping_view(self, name: str | None) -> None:
+        if self.tool is Tool.PAINT:
+            self.chosen = name
+        else:
+            self.choose(name)
+
+    def _exported(self, paths: list[Path]) -> None:
+        message = f"Wrote {', '.join(map(str, paths))}."
+        notices.tell(message)
+        self.tell(message)
+
+    def _name(self) -> str:
+        return self.autosave.path.stem if self.autosave.path else self.autosave.name
 
     def _position(self) -> Position | None:
-        name = self.keeper.path.stem if self.keeper.path else self.keeper.name
-        puzzle = self.design.puzzle
-        return Position(replace(puzzle, name=name), symmetry=self.symmetry) if puzzle else None
-
-    def _tile(self, cell: Cell, kind: Kind) -> tuple[Cell, str]:
-        if cell in self.selection:
-            return cell, _SELECTED
-        if self.lattice is Lattice.CUBES and cell[2] < self.layer:
-            return cell, _BELOW
-        if kind.colour:
-            return cell, mark_colour(self.design.source, kind.colour)
-        return cell, _OPTIONAL if kind.optional else _REQUIRED
-
-    def _ground(self) -> Ground:
-        x, y, _ = self._middle
-        cells = shift(self.design.cells, (-x, -y, 0))
-        flat = self.lattice is Lattice.STICKS or all(z == self.layer for _, _, z in cells)
-        ground = Ground.around(cells, self.lattice, 2 if flat else None, self.layer)
-        return replace(ground, cells=frozenset(shift(ground.cells, self._middle)), sunk=True)
+        puzzle = self.design.now.puzzle
+        return puzzle and Position(replace(puzzle, name=self._name()), symmetry=self.symmetry)
 
     def _count(self) -> None:
         self.tally: Result | None = None
-        self.errands.cancel()
-        if puzzle := self.design.puzzle:
-            self.errands.start(
-                "count", partial(play_help.count, puzzle, self.symmetry), partial(setattr, self, "tally")
-            )
+        self.survey: BuildSurvey | None = None
+        self.background.cancel("count", "survey")
+        if puzzle := self.design.now.puzzle:
+            self.background.start("count", partial(hints.count, puzzle, self.symmetry), self._counted)
 
-    def _which_layer(self) -> str:
-        heights = {self.layer, *(z for _, _, z in self.design.cells if self.lattice is Lattice.CUBES)}
-        low, high = min(heights), max(heights)
-        return f" Drawing in layer {self.layer - low + 1} of {high - low + 1}." if low < high else ""
+    def _counted(self, tally: Result) -> None:
+        self.tally, puzzle = tally, self.design.now.puzzle
+        if puzzle and tally.total:
+            work = partial(survey_builds, Source(puzzle, symmetry=self.symmetry, threads=1), _MOST_JUDGED)
+            self.background.start("survey", work, partial(setattr, self, "survey"))
 
-    def _wanted(self) -> str:
-        least, most = self.design.piece_volume
-        if most is None:
-            return f"The pieces cover {least:,} or more." if least else ""
-        return f"The pieces cover {least:,}." if least == most else f"The pieces cover {least:,} to {most:,}."
+    def _ask(self, question: Question) -> None:
+        self.request = question
 
-    def _status(self) -> tuple[str, str | None]:
-        design, tally = self.design, self.tally
-        least, most = design.piece_volume
-        required = sum(not kind.optional for kind in design.cells.values())
-        if len(design.cells) < least:
-            return f"No solutions yet: add {counted(least - len(design.cells), self._noun)}", None
-        if most is not None and required > most:
-            return f"No solutions yet: remove {counted(required - most, self._noun)}", None
-        if tally is None:
-            return "Counting the solutions…" * self.errands.busy("count"), None
-        if not tally.complete:
-            return (
-                (f"At least {counted(tally.distinct, 'solution')}", GOOD) if tally.total else ("Too big to count", None)
-            )
-        if not tally.total:
-            return "No solutions", BAD
-        images = f" ({tally.total:,} with their turns and mirror images)" if tally.total != tally.distinct else ""
-        return counted(tally.distinct, "solution") + images, GOOD
+    def _ask_to_export(self) -> None:
+        self._ask(Question("Export as", self.export, usual=str(unused_path(self._name(), ".stl"))))
+
+    def _piece_keys(self) -> list[Key]:
+        now, name, on_piece = self.design.now, self.chosen or "", self.chosen is not None
+        naming = Question(f"A new name for piece {name}", partial(self.rename, name))
+        counting = Question(f"How many of piece {name}? Such as 2, 0-3 or any", partial(self.set_count, name))
+        return [
+            Key("n", "Draw a new piece", self.add_piece),
+            Key("b", "Paint board into pieces", self.take_brush, bool(now.board), self.tool is Tool.PAINT),
+            Key("Tab", "Next piece, or the board", partial(self.pick_next, 1), bool(now.pieces)),
+            Key("shift+Tab", "", partial(self.pick_next, -1)),
+            Key("t F2", "Name it", partial(self._ask, naming), on_piece),
+            Key("h", "How many of it", partial(self._ask, counting), on_piece),
+            Key("plus equal", "", partial(self.add_copies, name, 1), on_piece),
+            Key("minus", "", partial(self.add_copies, name, -1), on_piece),
+            Key("x", "Remove it", lambda: self.change(now.without(name)), on_piece),
+            Key("shift+x", "Remove all pieces", lambda: self.change(now.without_pieces()), bool(now.pieces)),
+        ]
 
     def _keys(self) -> dict[str, list[Key]]:
-        design, chosen = self.design, bool(self.selection)
-        tools = [
-            ("d", "Draw cells", Tool.DRAW),
-            ("o", "Optional cells", Tool.OPTIONAL),
-            ("m", "Select and move", Tool.SELECT),
-        ]
-        layers = [
-            Key("Prior bracketright", "Layer above", partial(self.change_layer, 1)),
-            Key("Next bracketleft", "Layer below", partial(self.change_layer, -1)),
-            Key("l", "Copy layer upwards", self.copy_up, bool(design.cells)),
-        ]
-        turn = Key("r", "", lambda: self.point(self.cursor and (*self.cursor[:2], 1 - self.cursor[2])))
+        design, whole = self.design, self.design.now.puzzle is not None
         return {
-            "Tools": [
-                *(Key(key, label, partial(self.use, tool), lit=tool is self.tool) for key, label, tool in tools),
-                Key("space", "", lambda: self.click(self.cursor)),
-                *(layers if self.lattice is Lattice.CUBES else [turn]),
-            ],
-            "Selection": [
-                Key("a ctrl+a", "Select all", self.select_all, bool(design.cells)),
-                ARROWS._replace(enabled=chosen),
-                Key("f", "Fill", partial(self.fill, Kind()), chosen),
-                Key("Delete BackSpace", "Rub out", partial(self.fill, None), chosen),
-                Key("Escape", "", partial(self.use, self.tool)),
-            ],
-            "Board": [
-                Key("g", "Show its solutions", self.browse, bool(design.cells)),
-                Key("p", "Play it", self.play, bool(design.cells)),
-                Key("u ctrl+z", "Undo", lambda: self.go(design.undo()), bool(design.edits)),
+            "Tools": [*self.tool_keys(), *self.selection_keys()],
+            "Pieces": self._piece_keys(),
+            "Puzzle": [
+                Key("g", "Show its solutions", self.browse, whole),
+                Key("p", "Play it", self.play, whole),
+                Key("e ctrl+e", "Export", self._ask_to_export, whole and not self.background.busy("export")),
+                Key("u ctrl+z", "Undo", lambda: self.go(design.undo()), bool(design.earlier)),
                 Key("y ctrl+y ctrl+shift+z", "Redo", lambda: self.go(design.redo()), bool(design.undone)),
-                Key("s ctrl+s", "Save", self.save, bool(design.cells)),
+                Key("s ctrl+s", "Save", self.save, bool(design.now.board or design.now.shaped)),
             ],
         }

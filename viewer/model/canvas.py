@@ -5,14 +5,14 @@ from PIL import Image, ImageDraw
 from polycube.viewer.model.fonts import font, shortened
 
 INK, FAINT, ACCENT, LINE = "#1d2638", "#5b667c", "#2f6fe0", "#c3cbd9"
-_SHARPNESS = 2
+SHARPNESS = 2
 
 
 class Canvas:
-    """Draws too large and reduces the result, for smooth corners."""
+    """Draws too large, for smooth corners and for screens with small pixels."""
 
     def __init__(self, width: float, height: float, paper: tuple[int, int, int, int] | None = None) -> None:
-        size = (int(width) * _SHARPNESS, int(height) * _SHARPNESS)
+        size = (int(width) * SHARPNESS, int(height) * SHARPNESS)
         self._image = Image.new("RGBA", size, (*(paper or (29, 38, 56))[:3], 0))
         self._pen = ImageDraw.Draw(self._image)
         if paper:
@@ -21,18 +21,19 @@ class Canvas:
     def box(
         self, x: float, y: float, width: float, height: float, radius: float, fill: str | tuple, line: str | None = None
     ) -> None:
-        left, top, right, bottom = (round(value * _SHARPNESS) for value in (x, y, x + width, y + height))
-        self._pen.rounded_rectangle((left, top, right - 1, bottom - 1), radius * _SHARPNESS, fill, line, _SHARPNESS)
+        left, top, right, bottom = (round(value * SHARPNESS) for value in (x, y, x + width, y + height))
+        self._pen.rounded_rectangle((left, top, right - 1, bottom - 1), radius * SHARPNESS, fill, line, SHARPNESS)
 
     def text(self, x: float, y: float, text: str, size: int, fill: str, bold: bool = False, anchor: str = "lm") -> None:
-        self._pen.text((x * _SHARPNESS, y * _SHARPNESS), text, fill, font(size * _SHARPNESS, bold), anchor)
+        self._pen.text((x * SHARPNESS, y * SHARPNESS), text, fill, font(size * SHARPNESS, bold), anchor)
 
     def finish(self) -> Image.Image:
-        return self._image.reduce(_SHARPNESS)
+        """The drawing, `SHARPNESS` times too large. Reduce it to suit the screen."""
+        return self._image
 
 
 def text_width(text: str, size: int, bold: bool = False) -> float:
-    return font(size * _SHARPNESS, bold).getlength(text) / _SHARPNESS
+    return font(size * SHARPNESS, bold).getlength(text) / SHARPNESS
 
 
 def wrapped(text: str, size: int, width: float, bold: bool = False) -> list[str]:

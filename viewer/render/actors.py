@@ -2,32 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyvista as pv
 from PIL import Image
+from vtkmodules.vtkCommonCore import vtkMath
 from vtkmodules.vtkRenderingCore import vtkActor, vtkGlyph3DMapper, vtkPolyDataMapper, vtkTexture
 
 from polycube.formats.text.palette import rgb, tint
-from polycube.viewer.model.face_labels import Stamp, stamps
+from polycube.viewer.model.cell_models import Solid
+from polycube.viewer.model.face_labels import FACE_ROTATIONS, Stamp, stamps
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import ShownPiece, Solid, solid
+from polycube.viewer.model.parts import ShownPiece, solid
 from polycube.viewer.render.shading import floor_shadow
 
 _MOST_KEPT = 2048
-# lettering.FACE_ROTATIONS as quaternions, scalar first.
-_ROOT = 0.5**0.5
-_FACE_QUATERNIONS = np.array(
-    [
-        (0.5, 0.5, 0.5, 0.5),
-        (0.5, 0.5, -0.5, -0.5),
-        (0, 0, _ROOT, _ROOT),
-        (_ROOT, _ROOT, 0, 0),
-        (1, 0, 0, 0),
-        (0, 1, 0, 0),
-    ]
-)
 
 
 def new_actor(renderer: Any, mapper: Any = None) -> Any:
@@ -86,7 +77,6 @@ class Bodies:
             matrix[:3, :3], matrix[:3, 3] = rotation, shift
             actor.SetMapper(self._mappers[shape])
             actor.SetUserMatrix(pv.vtkmatrix_from_array(matrix))
-            actor.SetPickable(part.opacity == 1)
             paint(actor, part.colour, part.opacity)
 
 
@@ -111,7 +101,7 @@ class Letters:
         for (glyph, colour), group in groups.items():
             places = np.concatenate([stamp.places + parts[stamp.part].offset for stamp in group])
             spots = pv.PolyData(places - places[0])  # near the origin, as the graphics card has few digits
-            spots["turn"] = _FACE_QUATERNIONS[np.concatenate([stamp.faces for stamp in group])]
+            spots["turn"] = _face_quaternions()[np.concatenate([stamp.faces for stamp in group])]
             actor = self._actors.get((glyph, colour)) or self._add(glyph, colour)
             actor.GetMapper().SetInputData(spots)
             actor.SetPosition(*places[0])
@@ -127,7 +117,6 @@ class Letters:
         actor = self._actors[glyph, colour] = new_actor(self._renderer, mapper)
         actor.GetProperty().SetAmbient(0.7)
         actor.GetProperty().SetDiffuse(0.45)
-        actor.PickableOff()
         actor.GetProperty().SetColor(*np.divide(rgb(colour), 255))
         return actor
 
@@ -144,7 +133,6 @@ class Shadow:
         texture.RepeatOff()
         self._actor.SetTexture(texture)
         self._actor.GetProperty().LightingOff()
-        self._actor.PickableOff()
         self._actor.ForceTranslucentOn()
         self._actor.VisibilityOff()
 
@@ -156,3 +144,12 @@ class Shadow:
             self._actor.GetTexture().SetInputData(image_data(picture))
             self._actor.SetPosition(*low)
             self._actor.SetScale(*(high - low)[:2], 1)
+
+
+@cache
+def _face_quaternions() -> np.ndarray:
+    """`FACE_ROTATIONS` as quaternions, scalar first."""
+    quaternions = [[0.0] * 4 for _ in FACE_ROTATIONS]
+    for matrix, quaternion in zip(FACE_ROTATIONS.tolist(), quaternions, strict=True):
+        vtkMath.Matrix3x3ToQuaternion(matrix, quaternion)
+    return np.array(quaternions)

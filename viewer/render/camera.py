@@ -19,13 +19,18 @@ def opening_angles(board: Board) -> tuple[float, float]:
 class Camera:
     """Angles are in degrees. `margins` are the pixels at the left, top, right and bottom that framing keeps clear."""
 
-    def __init__(self, renderer: Any) -> None:
+    def __init__(self, renderer: Any, scale: int = 1) -> None:
         self._renderer = renderer
+        self.scale = scale  # the screen's pixels to one of ours
         self.azimuth, self.elevation = OBLIQUE
         self.target = np.zeros(3)
         self.distance = 10.0
         self.margins = (0, 0, 0, 0)
         self._framed_distance = self.distance
+
+    @property
+    def size(self) -> np.ndarray:
+        return np.divide(self._renderer.GetSize(), self.scale)
 
     @property
     def axes(self) -> np.ndarray:
@@ -59,7 +64,7 @@ class Camera:
             spun = np.outer(x + 1j * y, np.exp(1j * np.radians(np.arange(0, 360, 10))))
             cloud = np.column_stack([spun.real.ravel(), spun.imag.ravel(), z.repeat(36)]) + self.target
         left, top, right, bottom = self.margins
-        room = np.maximum(np.subtract(self._renderer.GetSize(), (left + right, top + bottom)), 60)
+        room = np.maximum(np.subtract(self.size, (left + right, top + bottom)), 60)
         slopes = room / 2 * fill / self.focal_length
         seen = (cloud - self.target) @ self.axes.T
         high = (seen[:, :2] + seen[:, 2:] * slopes).max(axis=0)
@@ -84,21 +89,21 @@ class Camera:
 
     def apply(self) -> None:
         camera = self._renderer.GetActiveCamera()
-        camera.SetViewAngle(2 * np.degrees(np.arctan(self._renderer.GetSize()[1] / 2 / self.focal_length)))
+        camera.SetViewAngle(2 * np.degrees(np.arctan(self.size[1] / 2 / self.focal_length)))
         camera.SetPosition(*self.eye)
         camera.SetFocalPoint(*self.target)
         camera.SetViewUp(*self.axes[1])
-        x, y = 1 - 2 * self._centre / self._renderer.GetSize()
+        x, y = 1 - 2 * self._centre / self.size
         camera.SetWindowCenter(x, -y)
         self._renderer.ResetCameraClippingRange()
 
     @property
     def focal_length(self) -> float:
         """In pixels. A very wide picture gets a longer lens, so that its ends are not stretched."""
-        width, height = self._renderer.GetSize()
+        width, height = self.size
         return float(max(height, width / 1.4) / 2 / np.tan(np.radians(VIEW_ANGLE / 2)))
 
     @property
     def _centre(self) -> np.ndarray:
         left, top, right, bottom = self.margins
-        return np.add(self._renderer.GetSize(), (left - right, top - bottom)) / 2
+        return np.add(self.size, (left - right, top - bottom)) / 2

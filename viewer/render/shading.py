@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from polycube.viewer.model.parts import ShownPiece, bounds_of, cell_reach
+from polycube.viewer.model.cell_models import cell_reach
+from polycube.viewer.model.parts import ShownPiece, bounds_of
 
 _SHADOW_PIXELS = 192
 _SHADOW_COLOUR = (32, 42, 66)

@@ -3,16 +3,14 @@
 import os
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pyvista as pv
 from numpy.typing import ArrayLike
 from PIL import Image
-from vtkmodules.vtkRenderingCore import vtkCellPicker
 
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Cell
 from polycube.viewer.model.mesh import Mesh
 from polycube.viewer.model.parts import ShownPiece
 from polycube.viewer.render.actors import Bodies, Letters, Shadow, mapper_for, new_actor, paint
@@ -24,18 +22,11 @@ SKY, GROUND = "#d3dcea", "#f8f9fb"
 LIGHTS = (((-0.35, 0.75, 0.56), 0.6), ((-0.45, -0.3, 0.84), 0.33), ((0.85, 0.2, 0.5), 0.27))
 
 
-class Hit(NamedTuple):
-    """What lies under a pixel: a face of the `cell` of a `part`, by its index."""
-
-    part: int
-    cell: Cell
-    normal: Cell
-
-
 class Stage:
-    """Call `display.require_opengl` or `require_window` first: without OpenGL, rendering ends the process."""
+    """Call `opengl_probe.require_opengl` or `require_window` first: without OpenGL, rendering ends the process."""
 
-    def __init__(self, size: tuple[int, int] = (1200, 800), on_screen: bool = False) -> None:
+    def __init__(self, size: tuple[int, int] = (1200, 800), on_screen: bool = False, scale: int = 1) -> None:
+        size = (size[0] * scale, size[1] * scale)
         with pv.vtk_verbosity("error"):  # with no display it warns, and then draws off screen as we want
             self.plotter = pv.Plotter(off_screen=not on_screen, window_size=list(size), lighting="none", notebook=False)
         self.renderer: Any = self.plotter.renderer
@@ -46,7 +37,7 @@ class Stage:
         self.renderer.SetUseOIT(False)  # it would switch multisampling off
         light(self.plotter)
         self.renderer.SetDitherGradient(on_screen)  # its noise would double the size of a saved picture
-        self.camera = Camera(self.renderer)
+        self.camera = Camera(self.renderer, scale)
         self.parts: list[ShownPiece] = []
         self.shadows = True
         self.changes = 0  # goes up whenever the scene is changed
@@ -68,7 +59,7 @@ class Stage:
         return width, height
 
     def show(self, parts: Sequence[ShownPiece]) -> None:
-        """Draw these parts instead of the last ones. Those that are see-through cannot be picked."""
+        """Draw these parts instead of the last ones."""
         self.parts = list(parts)
         self._bodies.show(self.parts)
         self._letters.show(self.parts)
@@ -79,7 +70,6 @@ class Stage:
         """Put up scenery, in place of any that has the same key. Returns its actor."""
         self.remove(key)
         actor = self._scenery[key] = new_actor(self.renderer, mapper_for(mesh.to_polydata()))
-        actor.PickableOff()
         paint(actor, colour, opacity)
         return actor
 
@@ -97,20 +87,6 @@ class Stage:
         boxes = [part.bounds for part in subject if isinstance(part, ShownPiece)] or [np.asarray(subject)]
         if len(subject):
             self.camera.fit([corner for box in boxes for corner in product(*box.T)], fill, turning)
-
-    def pick(self, x: float, y: float) -> Hit | None:
-        self.camera.apply()
-        picker = vtkCellPicker()
-        picker.SetTolerance(1e-6)
-        if not picker.Pick(x + 0.5, self.size[1] - y - 0.5, 0, self.renderer):
-            return None
-        actor, point, facing = picker.GetActor(), np.array(picker.GetPickPosition()), np.array(picker.GetPickNormal())
-        axis = np.abs(facing).argmax()
-        normal = np.eye(3, dtype=int)[axis] * (1 if facing[axis] > 0 else -1)
-        index = self._bodies.actors.index(actor)  # nothing else is pickable
-        part = self.parts[index]
-        nearest = np.linalg.norm(part.centres + part.offset - point, axis=1).argmin()
-        return Hit(index, part.cells[nearest], tuple(normal.tolist()))
 
     def to_pixel(self, point: ArrayLike) -> tuple[float, float]:
         return self.camera.to_pixel(point)
@@ -130,7 +106,7 @@ class Stage:
         finally:
             self._resize(size, margins, 1)
         nearest = np.fmin.reduce([depth[y::scale, x::scale] for y, x in product(range(scale), repeat=2)])
-        reaching = occlusion(nearest, self.camera.focal_length / self.camera.distance)
+        reaching = occlusion(nearest, self.camera.focal_length * self.camera.scale / self.camera.distance)
         pixels = np.asarray(Image.fromarray(colours).reduce(scale)) * reaching[..., None]
         return Image.fromarray(pixels.round().astype(np.uint8))
 

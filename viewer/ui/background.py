@@ -20,13 +20,15 @@ class _BackgroundJob(NamedTuple):
 
 
 class Background:
-    """Each errand has a name. Starting one cancels the last of that name, and runs after it has stopped."""
+    """Each job has a name. Starting one cancels the last of that name, and runs after it has stopped."""
 
-    def __init__(self, on_failure: Callable[[str], object]) -> None:
+    def __init__(self, on_failure: Callable[[PuzzleError], object]) -> None:
         self._on_failure = on_failure
         self._latest: dict[str, _BackgroundJob] = {}
 
-    def start(self, name: str, work: Callable[[Event], Answer], then: Callable[[Answer], object]) -> None:
+    def start(
+        self, name: str, work: Callable[[Event], Answer], then: Callable[[Answer], object] = lambda _: None
+    ) -> None:
         self.cancel(name)
         before, stop, answer = self._latest.get(name), Event(), Future[Answer]()
 
@@ -51,17 +53,23 @@ class Background:
         for name in self._latest.keys() & (names or self._latest):
             self._latest[name].stop.set()
 
+    def finish(self, name: str) -> None:
+        """Wait for a job that must not be cut off, and hand over its answer."""
+        if self.busy(name):
+            self._latest[name].thread.join()
+            self.deliver()
+
     def deliver(self) -> bool:
         """Hand over the answers that are ready, and say whether there were any."""
         delivered = False
-        for errand in list(self._latest.values()):
-            if errand.answer.done() and not errand.stop.is_set():
-                errand.stop.set()
+        for job in list(self._latest.values()):
+            if job.answer.done() and not job.stop.is_set():
+                job.stop.set()
                 delivered = True
                 try:
-                    errand.then(errand.answer.result())
+                    job.then(job.answer.result())
                 except PuzzleError as error:
-                    self._on_failure(str(error))
+                    self._on_failure(error)
         return delivered
 
     def close(self) -> None:

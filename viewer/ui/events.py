@@ -19,6 +19,8 @@ _SAME_KEYS |= {f"KP_{digit}": str(digit) for digit in range(10)} | {"ISO_Left_Ta
 _KEY_CAPS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Prior": "PgUp", "Next": "PgDn", "Escape": "Esc"}
 _KEY_CAPS |= {"Return": "Enter", "BackSpace": "⌫", "Delete": "Del", "space": "Space", "plus": "+", "minus": "−"}
 _KEY_CAPS |= {"equal": "=", "question": "?", "comma": ",", "period": ".", "bracketleft": "[", "bracketright": "]"}
+_TYPED = {"space": " ", "plus": "+", "minus": "-", "comma": ",", "period": ".", "underscore": "_", "slash": "/"}
+_TYPED |= {"backslash": "\\", "colon": ":", "asciitilde": "~", "apostrophe": "'", "parenleft": "(", "parenright": ")"}
 
 
 class Event(NamedTuple):
@@ -30,11 +32,12 @@ class Event(NamedTuple):
     y: int
     shift: bool
     ctrl: bool
+    text: str = ""  # what the key types
 
 
 class Events:
-    def __init__(self, interactor: Any) -> None:
-        self._interactor = interactor
+    def __init__(self, interactor: Any, scale: int) -> None:
+        self._interactor, self._scale = interactor, scale
         self._queue: list[Event] = []
         interactor.SetInteractorStyle(None)
         for name in _KINDS:
@@ -44,25 +47,30 @@ class Events:
     def take(self) -> list[Event]:
         self._interactor.ProcessEvents()
         events, self._queue = self._queue, []
+        if self._interactor.GetDone():  # on macOS the close button sends no event
+            events.append(Event("exit", "", 0, 0, False, False))
         return events
 
     def _note(self, interactor: Any, vtk_name: str) -> None:
         kind, name = _KINDS[vtk_name]
         x, y = interactor.GetEventPosition()
         shift, ctrl = bool(interactor.GetShiftKey()), bool(interactor.GetControlKey())
+        text = ""
         if kind == "key":
             name = interactor.GetKeySym() or ""
-            name = name.lower() if len(name) == 1 else _SAME_KEYS.get(name, name)
+            name = _SAME_KEYS.get(name, name)
+            text = "" if ctrl else name if len(name) == 1 else _TYPED.get(name, "")
+            name = name.lower() if len(name) == 1 else name
             # Shift is only named where it has not already chosen the symbol, as it does for ? and +.
             shifted = shift and (name[:1].isupper() or name == "space" or (len(name) == 1 and name.isalpha()))
             name = "ctrl+" * ctrl + "shift+" * shifted + name
-        y = interactor.GetRenderWindow().GetSize()[1] - 1 - y
+        x, y = x // self._scale, (interactor.GetRenderWindow().GetSize()[1] - 1 - y) // self._scale
         if self._queue and self._queue[-1].kind == "move":
             # On X a move reports where the pointer is by the time it is read; other events say where it was.
             move = self._queue.pop()
             if kind != "move":
                 self._queue.append(move._replace(x=x, y=y))
-        self._queue.append(Event(kind, name, x, y, shift, ctrl))
+        self._queue.append(Event(kind, name, x, y, shift, ctrl, text))
 
 
 def key_cap(key: str) -> str:

@@ -1,80 +1,43 @@
-"""What an activity asks the window to show, and what every activity can be told."""
+"""What an activity asks the window to show."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from polycube.formats.text.palette import mark_colour
-from polycube.geometry.lattices.base import Cell, Lattice, ends
+from polycube.geometry.lattices.base import Cell, Lattice
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.viewer.model.parts import ShownPiece, parts_of
-from polycube.viewer.ui.background import Background
+from polycube.viewer.render.camera import FACING, OBLIQUE
+from polycube.viewer.ui.ground import Ground
 
 GOOD, BAD, CHOSEN, FIELD = "#12a150", "#e5243b", "#1f6feb", "#b5e3a6"
+GRID_VIEW = (-72.0, 48.0)  # steeper than a box's, so that a grid is easy to point at
 
 
 class Key(NamedTuple):
-    """A command. `keys` are separated by spaces; the window lists those that have a label, by their first key."""
+    """A command. `keys` are separated by spaces; the window lists those that have a label, by their first key.
+
+    One with no action only tells of something that the window does by itself, such as a drag.
+    """
 
     keys: str
     label: str
-    action: Callable[[], object]
+    action: Callable[[], object] = lambda: None
     enabled: bool = True
     lit: bool = False
 
 
-ARROWS = Key("Arrows", "Move", lambda: None)  # only listed: the window turns the arrow keys into steps
+ARROWS = Key("Arrows", "Move")
 
 
-@dataclass(frozen=True)
-class Ground:
-    """The empty space that pieces go in."""
-
-    cells: frozenset[Cell]
-    lattice: Lattice
-    normal: int | None  # as a board's
-    optional: frozenset[Cell] = frozenset()
-    colours: tuple[tuple[Cell, str], ...] = ()
-    endless: bool = False  # one layer of a grid that goes on for ever, rather than a board
-    sunk: bool = False  # the grid lies level with the top of its layer, so that it is pointed at as the cells are
-
-    @cached_property
-    def bounds(self) -> np.ndarray:
-        """The least and the greatest corner."""
-        if self.lattice is Lattice.STICKS:
-            points = np.array([(x, y, 0.0) for stick in self.cells for x, y in ends(stick)])
-            return np.array([points.min(axis=0), points.max(axis=0)])
-        cubes = np.array(list(self.cells), float)
-        return np.array([cubes.min(axis=0), cubes.max(axis=0) + 1])
-
-    def up_to(self, layer: int | None) -> tuple[Cell, ...]:
-        return tuple(cell for cell in sorted(self.cells) if layer is None or cell[2] <= layer)
-
-    @classmethod
-    @lru_cache(maxsize=2)
-    def of(cls, puzzle: Puzzle) -> "Ground":
-        board = puzzle.board
-        colours = tuple((cell, mark_colour(puzzle, number)) for cell, number in board.colours.items())
-        return cls(frozenset(board.cells), board.lattice, board.normal, board.optional, colours)
-
-    @classmethod
-    def around(cls, cells: Collection[Cell], lattice: Lattice, normal: int | None, z: int = 0) -> "Ground":
-        """A grid with room on every side of the cells. It grows in steps, so that the view seldom has to change."""
-        room = (12, 9) if normal == 2 and lattice is Lattice.CUBES else (7, 6)
-        spans = []
-        for axis, half in enumerate(room):
-            values = [cell[axis] for cell in cells]
-            low, high = min(values, default=0) - 1, max(values, default=0) + 2
-            spans.append(range(min(-half, low // 3 * 3), max(half, -(-high // 3) * 3)))
-        last = (0, 1) if lattice is Lattice.STICKS else (z,)
-        return cls(
-            frozenset((x, y, k) for x in spans[0] for y in spans[1] for k in last), lattice, normal, endless=True
-        )
+class Slider(NamedTuple):
+    label: str
+    value: float  # from 0 to 1
+    slide: Callable[[float], object]
 
 
 class Highlight(NamedTuple):
@@ -82,10 +45,43 @@ class Highlight(NamedTuple):
     colour: str
 
 
+class TraySlot(NamedTuple):
+    """A shape in the tray. With no cells, it shows its `sign` instead."""
+
+    name: str
+    cells: tuple[Cell, ...]
+    colours: tuple[str, ...]  # one for each cell
+    copies: str = ""
+    used: bool = False
+    sign: str = ""
+
+
 class Tray(NamedTuple):
-    puzzle: Puzzle
-    spare: Mapping[str, int | None]
-    held: Placement | None = None  # as it is turned now
+    """`slot` is asked only for those of the `names` that are in view, since there may be thousands."""
+
+    heading: str
+    names: tuple[str, ...]
+    slot: Callable[[str], TraySlot]
+    lattice: Lattice
+    normal: int | None  # shapes that are flat along this axis are drawn face on
+    chosen: str | None = None
+
+
+class Framing(NamedTuple):
+    """What the camera must have room for. It is fitted again when the `subject` or the `angles` change."""
+
+    subject: Hashable
+    angles: tuple[float, float]
+    shown: Callable[[], Sequence[ShownPiece] | np.ndarray]  # parts, or a box's least and greatest corner
+    fill: float
+    turning: bool = False  # must there be room from all the way round?
+    spread: float = 1.0  # the camera backs away as this grows, and keeps the user's own zoom
+
+    @classmethod
+    def of(cls, ground: Ground) -> "Framing":
+        angles = FACING[ground.normal] if ground.normal is not None else GRID_VIEW if ground.endless else OBLIQUE
+        turning = ground.normal is None and not ground.endless
+        return cls(ground.bounds.tobytes(), angles, lambda: ground.bounds, 0.98 if ground.endless else 0.9, turning)
 
 
 @dataclass(frozen=True)
@@ -93,74 +89,24 @@ class Scene:
     title: str
     status: str  # how things stand
     tip: str  # what to do next
-    ground: Ground
     parts: Sequence[ShownPiece]
     keys: Mapping[str, Sequence[Key]]  # under headings
-    tray: Tray
+    framing: Framing
+    ground: Ground | None = None
+    mapped: Ground | None = None  # the cells of the layer map
+    tray: Tray | None = None
+    slider: Slider | None = None
     ghost: ShownPiece | None = None
     outlines: Sequence[Highlight] = ()
     shading: Mapping[Cell, str] = field(default_factory=dict)  # empty cells to tint
-    tiles: Mapping[Cell, str] = field(default_factory=dict)  # the cells of a board being drawn, and their colours
+    tiles: Mapping[Cell, str] = field(default_factory=dict)  # the cells of a shape being drawn, and their colours
+    vacant: Sequence[ShownPiece] = ()  # ghosts and labels in empty cells, which cannot be picked
     layer: int | None = None  # nothing above it is shown
     mood: str | None = None  # a colour for the status
+    shadows: bool = False
 
-
-class Activity:
-    """Input arrives as cells, so an activity can be driven without a window."""
-
-    def __init__(self) -> None:
-        self.cursor: Cell | None = None
-        self.notice = ""  # takes the place of the tip until the next command
-        self.successor: Activity = self  # the activity that the window should go on with
-        self.errands = Background(self.tell)
-
-    def tell(self, notice: str) -> None:
-        self.notice = notice
-
-    def scene(self) -> Scene:
-        raise NotImplementedError
-
-    def tick(self, seconds: float) -> bool:
-        """Let time pass, and say whether the scene has changed."""
-        return self.errands.deliver()
-
-    @property
-    def carrying(self) -> bool:
-        """Is the pointer looking for an empty cell, rather than for a piece?"""
-        return False
-
-    def point(self, cell: Cell | None) -> None:
-        """The pointer has come over a cell, or left the board."""
-        self.cursor = cell
-
-    def click(self, cell: Cell | None) -> None:
-        """The left button, pressed and released in one place."""
-
-    def grab(self, cell: Cell) -> bool:
-        """A drag starts here. Say whether it is wanted."""
-        return False
-
-    def release(self, cell: Cell | None) -> None:
-        """The end of a drag that was wanted."""
-
-    def pick(self, name: str) -> None:
-        """A piece in the tray has been pressed."""
-
-    def spin(self, steps: int) -> bool:
-        """The wheel. Say whether it is wanted; if not, it zooms."""
-        return False
-
-    def turn(self, quarters: int = 1) -> None:
-        """The right button."""
-
-    def step(self, offset: Cell) -> None:
-        """An arrow key, as a direction on the board."""
-
-    def show_layer(self, layer: int) -> None:
-        """A layer's name has been clicked."""
-
-    def close(self) -> None:
-        self.errands.close()
+    def tiles_shown(self) -> dict[Cell, str]:
+        return {cell: colour for cell, colour in self.tiles.items() if self.layer is None or cell[2] <= self.layer}
 
 
 class _InOrderPlayed(Solution):

@@ -1,4 +1,4 @@
-"""A window on a stage: keys, the mouse, a caption, sliders, and the loop that runs them."""
+"""A window on a stage: keys, the mouse, a caption, a slider, and the loop that runs them."""
 
 import signal
 import threading
@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from polycube.errors import PuzzleError
 from polycube.viewer.render.opengl_probe import require_window
 from polycube.viewer.render.stage import Stage
+from polycube.viewer.ui.activity import Question
 from polycube.viewer.ui.events import Event, Events, key_cap
-from polycube.viewer.ui.panels.overlay import GAP, Overlay, Slider
-from polycube.viewer.ui.panels.widgets import PANEL_WIDTH, Row
+from polycube.viewer.ui.panels.overlay import Overlay
+from polycube.viewer.ui.panels.widgets import Row
+from polycube.viewer.ui.scene import Slider
+from polycube.viewer.ui.screen_scale import screen_scale
 
 Action = Callable[[], object]
 Handler = Callable[[Event], object]
@@ -23,13 +25,14 @@ _FRAME_SECONDS = 1 / 60
 _CLICK_PIXELS = 4  # a press that moves further is a drag
 _DEGREES_A_PIXEL = 0.35
 _ZOOM_STEP = 1.12
+_LONGEST_ANSWER = 200
 
 
 class _Entry(NamedTuple):
     caps: tuple[str, ...]
     label: str
     action: Action | None = None
-    lit: Callable[[], object] | None = None
+    lit: bool = False
     enabled: bool = True
 
 
@@ -37,14 +40,14 @@ class Window:
     """Dragging turns the scene, with Shift or another button it pans, and the wheel zooms.
 
     An `on_press` or `on_wheel` that returns true keeps the event from the camera; such a press is followed by `on_drag`
-    and `on_release`, not by `on_click`. A `PuzzleError` raised by any handler is shown as a message.
+    and `on_release`, not by `on_click`.
     """
 
     def __init__(self, title: str, size: tuple[int, int] = (1280, 800)) -> None:
         require_window()
-        self.stage = Stage(size, on_screen=True)
-        self.stage.camera.margins = (GAP, 70, PANEL_WIDTH + 2 * GAP, 56)
-        self.overlay = Overlay(self.stage.renderer)
+        scale = screen_scale()
+        self.stage = Stage(size, on_screen=True, scale=scale)
+        self.overlay = Overlay(self.stage.renderer, scale)
         self.on_click: Handler = _nothing
         self.on_hover: Handler = _nothing
         self.on_press: Handler = _nothing
@@ -53,60 +56,32 @@ class Window:
         self.on_wheel: Handler = _nothing
         self.on_tick: Callable[[float], object] = _nothing  # given the seconds since the last
         self.on_resize: Action = _nothing
-        self.on_close: Action = _nothing
-        self._title, self._caption = title, ("", "")
-        self._message, self._message_ends = "", 0.0
-        self._question: tuple[str, Callable[[str], object]] | None = None
-        self._answer = ""
+        self.caption, self.message = ("", ""), ""
+        self.slider: Slider | None = None
+        self.question: Question | None = None  # keys type its answer, until Enter or Escape
+        self._title = title
         self.clear_keys()
         self._folded = False
-        self._sliders: list[Slider] = []
         self._press: Event | None = None  # the press that began the present drag
         self._last: Event | None = None  # where the drag has reached, once it has left the press
-        self._holder: Slider | str = "camera"
+        self._holder = "camera"  # what the drag moves
         self._drawn: object = None
         self._open = True
 
     def clear_keys(self) -> None:
-        """Forget every binding, heading and hint, but for the window's own keys."""
+        """Forget every binding and heading, but for the window's own keys."""
         self._actions: dict[str, Action] = {"q": self.close, "question": self._fold, "F1": self._fold}
         self._entries: list[_Entry] = []
 
-    def bind(
-        self,
-        keys: str | Sequence[str],
-        label: str | None,
-        action: Action,
-        lit: Callable[[], object] | None = None,
-        enabled: bool = True,
-    ) -> None:
-        """Run `action` on any of the keys. With a label it is listed, and can be clicked; it shows blue while `lit`."""
-        keys = [keys] if isinstance(keys, str) else keys
+    def bind(self, keys: Sequence[str], label: str, action: Action, lit: bool = False, enabled: bool = True) -> None:
+        """Run `action` on any of the keys. With a label the first is listed, and can be clicked; `lit` is blue."""
         action = action if enabled else _nothing
         self._actions.update(dict.fromkeys(keys, action))
         if label:
-            self._entries.append(_Entry(tuple(map(key_cap, keys[:2])), label, action, lit, enabled))
+            self._entries.append(_Entry((key_cap(keys[0]),), label, action, lit, enabled))
 
     def heading(self, label: str) -> None:
         self._entries.append(_Entry((), label))
-
-    def hint(self, gesture: str, label: str) -> None:
-        """List something that the mouse does."""
-        self._entries.append(_Entry((gesture,), label))
-
-    def slider(self, label: str, on_change: Callable[[float], object], value: float = 0.0) -> Slider:
-        self._sliders.append(Slider(label, on_change, value))
-        return self._sliders[-1]
-
-    def caption(self, title: str, subtitle: str = "") -> None:
-        self._caption = (title, subtitle)
-
-    def say(self, message: str, seconds: float = 7.0) -> None:
-        self._message, self._message_ends = message.strip(), time.monotonic() + seconds
-
-    def ask(self, prompt: str, on_answer: Callable[[str], object], start: str = "") -> None:
-        """Take letters and digits until Enter; Escape cancels."""
-        self._question, self._answer = (prompt, on_answer), start
 
     def picture(self) -> Image.Image:
         """The scene as it is now, centred, and without what lies over it."""
@@ -119,36 +94,35 @@ class Window:
             self.overlay.show(True)
             self.stage.changes += 1
 
-    @property
-    def drawn(self) -> bool:
-        return self._drawn is not None
-
     def close(self) -> None:
         self._open = False
 
+    def handle(self, event: Event) -> None:
+        getattr(self, f"_on_{event.kind}")(event)
+
     def run(self) -> None:
-        """Until the window is closed. `on_close` is called however that happens."""
+        """Until the window is closed."""
         interactor = self.stage.render_window.GetInteractor()
-        events = Events(interactor)
+        events = Events(interactor, self.stage.camera.scale)
         try:
             with self._closing_on_signals():
                 interactor.Initialize()
                 then, size = time.monotonic(), self.stage.size
                 while self._open:
                     for event in events.take():
-                        self._attempt(getattr(self, f"_on_{event.kind}"), event)
+                        self.handle(event)
+                    if not self._open:  # on macOS there is no longer a window to draw in
+                        break
                     if size != (size := self.stage.size):
-                        self._attempt(self.on_resize)
+                        self.on_resize()
                     now = time.monotonic()
-                    self._attempt(self.on_tick, now - then)
+                    if self._drawn is not None:  # the first picture comes before any other work
+                        self.on_tick(now - then)
                     then = now
                     self._draw()
                     time.sleep(max(now + _FRAME_SECONDS - time.monotonic(), 0.001))
         finally:
-            try:
-                self.on_close()
-            finally:
-                self.stage.close()
+            self.stage.close()
 
     @contextmanager
     def _closing_on_signals(self) -> Iterator[None]:
@@ -169,51 +143,47 @@ class Window:
         if caught:
             raise KeyboardInterrupt
 
-    def _attempt(self, handler: Callable[..., object], *arguments: object) -> None:
-        try:
-            handler(*arguments)
-        except PuzzleError as error:
-            self.say(str(error), seconds=12)
-
     def _listed(self) -> list[_Entry]:
         if self._folded:
             return [_Entry(("?",), "Show the keys", self._fold)]
         return [*self._entries, _Entry(("?",), "Hide this list", self._fold), _Entry(("Q",), "Quit", self.close)]
 
     def _rows(self) -> tuple[Row, ...]:
-        return tuple(Row(caps, label, bool(lit and lit()), enabled) for caps, label, _, lit, enabled in self._listed())
+        return tuple(Row(caps, label, lit, enabled) for caps, label, _, lit, enabled in self._listed())
 
     def _fold(self) -> None:
         self._folded = not self._folded
 
     def _draw(self) -> None:
-        message = self._message if time.monotonic() < self._message_ends else ""
-        if self._question:
-            message = f"{self._question[0]} {self._answer}_"
+        message, question = self.message, self.question
+        if question:
+            usual = f" ({question.usual})" if question.usual else ""
+            message = f"{question.prompt}{usual}: {question.typed}_"
         camera, rows = self.stage.camera, self._rows()
         view = (self.stage.changes, self.stage.size, camera.azimuth, camera.elevation, *camera.eye, camera.margins)
-        state = (view, self._caption, message, rows, [slider.value for slider in self._sliders])
+        state = (view, self.caption, message, rows, self.slider and self.slider.value)
         if state != self._drawn:
             self._drawn = state
-            self.overlay.arrange(self._caption, message, bool(self._question), rows, self._sliders)
+            self.overlay.arrange(self.caption, message, bool(question), rows, self.slider)
             self.stage.render()
             # The title repeats the words on screen, for screen readers.
-            self.stage.render_window.SetWindowName(" - ".join(filter(None, (*self._caption, message, self._title))))
+            self.stage.render_window.SetWindowName(" - ".join(filter(None, (*self.caption, message, self._title))))
 
     def _on_exit(self, _: Event) -> None:
         self.close()
 
     def _on_key(self, event: Event) -> None:
-        if self._question is None:
+        question = self.question
+        if question is None:
             self._actions.get(event.name, _nothing)()
         elif event.name in ("Return", "Escape"):
-            on_answer, self._question = self._question[1], None
-            if event.name == "Return" and self._answer:
-                on_answer(self._answer)
+            self.question = None
+            if event.name == "Return" and (text := question.typed.strip() or question.usual):
+                question.answer(text)
         elif event.name == "BackSpace":
-            self._answer = self._answer[:-1]
-        elif len(event.name) == 1 and len(self._answer) < 40:
-            self._answer += event.name
+            self.question = question._replace(typed=question.typed[:-1])
+        elif len(question.typed) < _LONGEST_ANSWER:
+            self.question = question._replace(typed=question.typed + event.text)
 
     def _on_wheel(self, event: Event) -> None:
         if not self.on_wheel(event):
@@ -221,10 +191,11 @@ class Window:
 
     def _on_press(self, event: Event) -> None:
         self._press, self._last, self._holder = event, None, "keys"
+        self.question = None  # it was about the scene as it stood
         if (row := self.overlay.row_at(self._rows(), event.x, event.y)) is not None:
             (self._listed()[row].action or _nothing)()
-        elif slider := next((one for one in self._sliders if self.overlay.within(one, event.x, event.y)), None):
-            self._holder = slider
+        elif self.overlay.within("slider", event.x, event.y):
+            self._holder = "slider"
             self._on_move(event)
         else:
             self._holder = "handler" if self.on_press(event) else "camera"
@@ -232,9 +203,8 @@ class Window:
     def _on_move(self, event: Event) -> None:
         if self._press is None:
             self.on_hover(event)
-        elif isinstance(self._holder, Slider):
-            self._holder.value = self.overlay.slider_value(event.x)
-            self._holder.on_change(self._holder.value)
+        elif self._holder == "slider" and self.slider:
+            self.slider.slide(self.overlay.slider_value(event.x))
         elif self._holder == "handler":
             self.on_drag(event._replace(name=self._press.name))
         elif self._holder == "camera":

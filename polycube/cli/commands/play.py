@@ -1,8 +1,9 @@
-"""`cube play`: solve a puzzle by hand, lay pieces out freely, or draw a board."""
+"""`cube play`: solve a puzzle by hand, lay pieces out freely, or draw a puzzle."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,12 +13,14 @@ from polycube.files import check_writable
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
-    from polycube.geometry.puzzle import Puzzle
+    from polycube.games.play.position import Position
+    from polycube.viewer.play.autosave import Autosave
 
 _DEFAULT = "6x10"
 
 
 def command(
+    changes: options.PuzzleOptions,
     source: Annotated[
         str | None,
         typer.Argument(
@@ -29,78 +32,98 @@ def command(
         bool, typer.Option("--freeform", help="Lay the pieces out with no board, and see the area they enclose.")
     ] = False,
     design: Annotated[
-        bool, typer.Option("--design", help="Draw a board, or change PUZZLE's, and save it as a puzzle file.")
+        bool, typer.Option("--design", help="Draw a board and pieces, or change PUZZLE's, and save a puzzle file.")
     ] = False,
     save: Annotated[
         Path | None,
         typer.Option("--save", "-o", metavar="FILE", help="Where to save. Default: SAVE itself, or a new file here."),
     ] = None,
-    pieces: options.Pieces = None,
-    without: options.Without = None,
-    no_flip: options.NoFlip = False,
-    allow_holes: options.AllowHoles = False,
-    problem: options.Problem = None,
     symmetry: options.SymmetryOption = Sameness.ALL,
 ) -> None:
-    """Solve a puzzle by hand in a window, with hints; or design a board. Every move is saved."""
-    from polycube.formats.saves.position import read_position
-    from polycube.games.play import position as play
-    from polycube.inventing.editor import Design
-    from polycube.library.loading import load_puzzle
-
+    """Solve a puzzle by hand in a window, with hints; or design one. Every move is saved."""
     if freeform and design:
         raise PuzzleError("--freeform has no board, so there is none to design. Use one of --freeform and --design.")
-    path = Path(source or _DEFAULT)
-    changed = bool(pieces or without or no_flip or allow_holes or problem)
-    resumed = path.suffix.lower() == ".json"
-    blank = design and (source is None or (path.suffix.lower() == ".toml" and not path.exists()))
-    if resumed:
+    if source and source.lower().endswith(".json"):
+        _resume(Path(source), save, symmetry, freeform, changed=design or bool(changes.given))
+    elif design:
+        _design(source, changes, save, symmetry)
+    else:
+        _start(source or _DEFAULT, changes, save, symmetry, freeform)
+
+
+def _start(source: str, changes: options.PuzzleOptions, save: Path | None, symmetry: Sameness, freeform: bool) -> None:
+    from polycube.games.play import position as play
+    from polycube.library.loading import load_puzzle
+    from polycube.viewer.play.autosave import position_autosave
+
+    puzzle = load_puzzle(source, **changes.given, board_needed=not freeform)
+    position = play.freeform(puzzle) if freeform else play.Position(puzzle)
+    with closing(position_autosave(position.puzzle.name)) as autosave:
+        if save:
+            _claim(autosave, save, Path(source), ".json")
+        _play(replace(position, symmetry=symmetry), autosave)
+
+
+def _resume(path: Path, save: Path | None, symmetry: Sameness, freeform: bool, changed: bool) -> None:
+    from polycube.formats.saves.position import read_position
+    from polycube.viewer.play.autosave import position_autosave
+
+    with closing(position_autosave(path.stem)) as autosave:
+        # Locked before it is read, or another window's last moves could be lost.
+        if save:
+            _claim(autosave, save, path, ".json")
+        else:
+            autosave.claim(path)
         position = read_position(path)
-        if changed or design or (freeform and not position.freeform):
+        if changed or (freeform and not position.freeform):
             raise PuzzleError(
                 f"{path} is a saved position, and has its own pieces and rules. Give it with only --save."
             )
-    else:
-        named = source if source and not blank else _DEFAULT
-        puzzle = load_puzzle(
-            named, pieces=pieces, without=without, no_flip=no_flip, allow_holes=allow_holes, problem=problem
-        )
-        position = play.freeform(puzzle) if freeform else play.Position(puzzle)
-    if save:
-        _check_save(save, path, ".toml" if design else ".json")
-    elif resumed or (design and source and (blank or (not changed and _is_a_design(path, position.puzzle)))):
-        save = path
-        if blank:
-            check_writable(path)
+        autosave.name = position.puzzle.name
+        _play(replace(position, symmetry=symmetry), autosave)
 
+
+def _play(position: "Position", autosave: "Autosave[Position]") -> None:
     from polycube.viewer.render.opengl_probe import require_window
 
     require_window()
 
-    from polycube.viewer.design.designing import Designing
     from polycube.viewer.play.activities.playing import Playing
-    from polycube.viewer.play.autosave import design_keeper, position_keeper
     from polycube.viewer.ui.controller import run
 
-    name = position.puzzle.name
-    if design:
-        keeper = design_keeper("board" if blank else f"{name}-design", save)
-        run(Designing(Design(position.puzzle, blank), keeper, symmetry), "cube play --design")
-    else:
-        run(Playing(replace(position, symmetry=symmetry), position_keeper(name, save)), "cube play")
+    run(Playing(position, autosave), "cube play")
 
 
-def _check_save(save: Path, source: Path, suffix: str) -> None:
+def _design(source: str | None, changes: options.PuzzleOptions, save: Path | None, symmetry: Sameness) -> None:
+    from polycube.formats.puzzle.boxes import looks_like_box
+    from polycube.inventing.editor.design import Design
+    from polycube.library.loading import has_board, load_puzzle
+    from polycube.viewer.design.saving import design_autosave, is_saved_design
+    from polycube.viewer.render.opengl_probe import require_window
+
+    path = Path(source or _DEFAULT)
+    new = source is None or (path.suffix.lower() == ".toml" and not path.exists())
+    named = source if source and not new else _DEFAULT
+    puzzle = load_puzzle(named, **changes.given, board_needed=False)
+    design = Design.of(puzzle, blank=new or not has_board(named))
+    with closing(design_autosave("board" if new else f"{puzzle.name}-design")) as autosave:
+        if save or (source and new):
+            _claim(autosave, save or path, path, ".toml")
+        elif source and not changes.given and is_saved_design(path, design.now):
+            autosave.claim(path)
+        require_window()
+
+        from polycube.viewer.design.designing import Designing
+        from polycube.viewer.ui.controller import run
+
+        borrowed = looks_like_box(named) and not (changes.pieces or changes.without)
+        run(Designing(design, autosave, symmetry, borrowed), "cube play --design")
+
+
+def _claim(autosave: "Autosave[Any]", save: Path, source: Path, suffix: str) -> None:
     if save.suffix.lower() != suffix:
         raise PuzzleError(f"Cannot save as {save}, since it could not be opened again. End its name with {suffix}.")
+    autosave.claim(save)
     check_writable(save)
     if save.exists() and not (source.exists() and save.samefile(source)):
         raise PuzzleError(f"{save} already exists, and would be lost. Choose another name, or open that file instead.")
-
-
-def _is_a_design(path: Path, puzzle: "Puzzle") -> bool:
-    """Is the file just as the designer saves it? Any other may hold comments, and is never written over unasked."""
-    from polycube.formats.reading import read_text
-    from polycube.formats.saves.position import design_text
-
-    return path.suffix.lower() == ".toml" and path.is_file() and read_text(path) == design_text(path, puzzle)

@@ -1,7 +1,7 @@
 import numpy as np
 
 from polycube.viewer.model.parts import parts_of
-from polycube.viewer.model.view_state import ViewState, empty_cells, visible
+from polycube.viewer.model.view_state import ViewState, adding_order, empty_cells, visible
 
 
 def test_peeling_leaves_exactly_the_lower_layers(box_solutions):
@@ -18,7 +18,7 @@ def test_peeled_sticks_still_make_solids(digits_solution):
 
 def test_pieces_are_added_one_at_a_time_from_the_bottom(box_solutions):
     parts, board = parts_of(box_solutions[0]), box_solutions[0].puzzle.board
-    steps = [set(visible(parts, board, ViewState(added=added))) for added in range(13)]
+    steps = [set(visible(parts, board, ViewState(added=added), adding_order(parts))) for added in range(13)]
     order = [(steps[at + 1] - steps[at]).pop() for at in range(12)]
     assert list(map(len, steps)) == list(range(13))
     assert (np.diff([parts[index].bounds[0, 2] for index in order]) >= 0).all()

@@ -6,36 +6,36 @@ from polycube.viewer.play.activities.match import Match
 BOARD = load_puzzle("2x3", pieces="domino:any")
 
 
-def test_two_people_play_to_the_end_and_every_move_is_saved(sit):
+def test_two_people_play_to_the_end_and_every_move_is_saved(drive):
     saved = []
-    sitter = sit(Match(Game(BOARD), {}, saved.append))
+    driver = drive(Match(Game(BOARD), {}, saved.append))
     for seat in (1, 2, 1):
-        assert f"Player {seat} to move" in sitter.words
-        sitter.activity.cursor = None
-        sitter.key("space", "Return")
-    assert "Player 1 wins!" in sitter.words
+        assert f"Player {seat} to move" in driver.words
+        driver.activity.cursor = None
+        driver.key("space", "Return")
+    assert "Player 1 wins!" in driver.words
     assert [len(game.moves) for game in saved] == [1, 2, 3]
 
 
-def test_the_computer_replies_and_undo_takes_back_both_moves(sit):
+def test_the_computer_replies_and_undo_takes_back_both_moves(drive):
     game = Game(BOARD, (Player.HUMAN, Player.EASY))
-    sitter = sit(Match(game, {1: lambda now, _: now.legal_moves[0]}, lambda _: None))
-    sitter.key("Tab", "Return")
-    sitter.activity.pick(BOARD.pieces[0].name)
-    assert "is thinking" in sitter.words
-    assert not sitter.activity.carrying
-    sitter.wait_for("Your turn")
-    sitter.key("u")
-    assert sitter.activity.game == game
-    sitter.key("y")
-    assert len(sitter.activity.game.moves) == 2
+    driver = drive(Match(game, {1: lambda now, _: now.legal_moves[0]}, lambda _: None))
+    driver.key("Tab", "Return")
+    driver.activity.pick(BOARD.pieces[0].name)
+    assert "is thinking" in driver.words
+    assert not driver.activity.carrying
+    driver.wait_for("Your turn")
+    driver.key("u")
+    assert driver.activity.game == game
+    driver.key("y")
+    assert len(driver.activity.game.moves) == 2
 
 
-def test_a_failed_save_is_shown_and_play_goes_on(sit):
+def test_a_failed_save_is_shown_and_play_goes_on(drive):
     def fail(_):
         raise PuzzleError("The disk is full.")
 
-    sitter = sit(Match(Game(BOARD), {}, fail))
-    sitter.key("Tab", "Return")
-    assert "Player 2 to move" in sitter.words
-    assert "Not saved. The disk is full." in sitter.words
+    driver = drive(Match(Game(BOARD), {}, fail))
+    driver.key("Tab", "Return")
+    assert "Player 2 to move" in driver.words
+    assert "Not saved. The disk is full." in driver.words

@@ -2,12 +2,16 @@ from dataclasses import replace
 
 import pytest
 
+from polycube.errors import PuzzleError
 from polycube.formats.saves.position import read_position
 from polycube.games.play.position import Move, Position, freeform
-from polycube.geometry.piece import Placement
+from polycube.geometry.board import Board
+from polycube.geometry.lattices import HEXAGONS, SPHERES, TRIANGLES
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.puzzle import Puzzle
 from polycube.library.loading import load_puzzle
 from polycube.viewer.play.activities.playing import Playing
-from polycube.viewer.play.autosave import position_keeper
+from polycube.viewer.play.autosave import position_autosave
 from polycube.viewer.ui.scene import BAD, GOOD
 
 DOMINOES = load_puzzle("4x4", pieces="domino:8")
@@ -19,153 +23,192 @@ def domino(x, y, up=0):
 
 
 @pytest.fixture
-def play(sit):
+def play(drive):
     def start(*pieces, position=None):
         position = position or Position(DOMINOES)
         position = position.apply(Move(put=pieces)) if pieces else position
-        sitter = sit(Playing(position, position_keeper("test")))
-        return sitter, sitter.activity
+        driver = drive(Playing(position, position_autosave("test")))
+        return driver, driver.activity
 
     return start
 
 
 def test_the_ghost_says_whether_it_fits_and_a_misfit_is_not_dropped(play):
-    sitter, table = play(domino(0, 0))
-    table.pick(NAME)
-    table.point((2, 2, 0))
-    assert sitter.scene.outlines[0].colour == GOOD
-    table.click((0, 0, 0))
-    assert sitter.scene.outlines[0].colour == BAD
-    assert "overlaps" in sitter.words
-    assert table.position.played == (domino(0, 0),)
+    driver, playing = play(domino(0, 0))
+    playing.pick(NAME)
+    playing.point((2, 2, 0))
+    assert driver.scene.outlines[0].colour == GOOD
+    playing.click((0, 0, 0))
+    assert driver.scene.outlines[0].colour == BAD
+    assert "overlaps" in driver.words
+    assert playing.position.played == (domino(0, 0),)
 
 
 def test_looking_saves_nothing_and_every_move_is_saved(play, folder):
-    sitter, table = play()
-    sitter.key("Tab", "r", "Escape")
+    driver, playing = play()
+    driver.key("Tab", "r", "Escape")
     assert not list(folder.iterdir())
-    sitter.key("Tab", "Return")
-    assert read_position(folder / "test.play.json") == table.position
-    sitter.key("u")
+    driver.key("Tab", "Return")
+    assert read_position(folder / "test.play.json") == playing.position
+    driver.key("u")
     assert read_position(folder / "test.play.json").redo().played
 
 
 def test_moving_a_piece_is_one_step_to_undo_and_putting_it_back_is_none(play):
-    sitter, table = play(domino(0, 0))
-    assert table.grab((1, 0, 0))
-    table.release((3, 2, 0))
-    assert table.position.played == (domino(2, 2),)
-    table.click((2, 2, 0))
-    sitter.key("r", "Escape", "u")
-    assert table.position.played == (domino(0, 0),)
+    driver, playing = play(domino(0, 0))
+    assert playing.grab((1, 0, 0))
+    playing.release((3, 2, 0))
+    assert playing.position.played == (domino(2, 2),)
+    playing.click((2, 2, 0))
+    driver.key("r", "Escape", "u")
+    assert playing.position.played == (domino(0, 0),)
 
 
 def test_a_piece_dragged_off_the_board_goes_to_the_tray(play):
-    _, table = play(domino(0, 0))
-    table.grab((0, 0, 0))
-    table.release(None)
-    assert (table.position.played, table.carrying) == ((), False)
+    _, playing = play(domino(0, 0))
+    playing.grab((0, 0, 0))
+    playing.release(None)
+    assert (playing.position.played, playing.carrying) == ((), False)
 
 
 def test_the_keys_alone_move_a_piece_a_cell_at_a_time(play):
-    sitter, table = play()
-    sitter.key("Tab")
-    start = table.ghost.cells[0]
+    driver, playing = play()
+    driver.key("Tab")
+    start = playing.ghost.cells[0]
     for offset in [(1, 0, 0), (0, 1, 0), (0, 1, 0)]:
-        table.step(offset)
-    sitter.key("Return")
-    assert table.position.played[0].cells[0] == (start[0] + 1, start[1] + 2, 0)
-    sitter.key("Delete")
-    assert table.position.played == ()
+        playing.step(offset)
+    driver.key("Return")
+    assert playing.position.played[0].cells[0] == (start[0] + 1, start[1] + 2, 0)
+    driver.key("Delete")
+    assert playing.position.played == ()
 
 
 def test_a_placed_piece_of_the_puzzle_cannot_be_lifted(play):
-    sitter, table = play(position=Position(replace(DOMINOES, placed=(domino(0, 0),))))
-    table.click((0, 0, 0))
-    assert "stays where it is" in sitter.words
-    assert not table.carrying
+    driver, playing = play(position=Position(replace(DOMINOES, placed=(domino(0, 0),))))
+    playing.click((0, 0, 0))
+    assert "stays where it is" in driver.words
+    assert not playing.carrying
 
 
 def test_a_clicked_cell_offers_each_fit_in_turn_and_the_pointer_leaves_it_be(play):
-    sitter, table = play(position=Position(load_puzzle("2x2x2", pieces="domino:4")))
-    table.click((0, 0, 0))
+    driver, playing = play(position=Position(load_puzzle("2x2x2", pieces="domino:4")))
+    playing.click((0, 0, 0))
     seen = set()
     for _ in range(3):
-        table.point((1, 1, 1))
-        seen.add(table.ghost.cells[1])
-        sitter.key("space")
+        playing.point((1, 1, 1))
+        seen.add(playing.ghost.cells[1])
+        driver.key("space")
     assert seen == {(1, 0, 0), (0, 1, 0), (0, 0, 1)}
-    assert "Way 1 of 3" in sitter.words
-    table.click(table.ghost.cells[1])
-    sitter.wait_for("3 ways to finish")
+    assert "Way 1 of 3" in driver.words
+    playing.click(playing.ghost.cells[1])
+    driver.wait_for("3 ways to finish")
 
 
 def test_peeling_stops_at_the_bottom_layer_and_at_the_whole_box(play):
-    sitter, _ = play(position=Position(load_puzzle("soma")))
+    driver, _ = play(position=Position(load_puzzle("soma")))
     layers = []
     for key in ["Next"] * 3 + ["Prior"] * 3:
-        sitter.key(key)
-        layers.append(sitter.scene.layer)
+        driver.key(key)
+        layers.append(driver.scene.layer)
     assert layers == [1, 0, 0, 1, None, None]
 
 
 def test_a_dead_end_is_explained_and_mended(play):
-    sitter, table = play(domino(1, 0), domino(0, 1))
-    sitter.wait_for("Dead end")
-    sitter.key("h")
-    sitter.wait_for("Take back")
-    sitter.key("h")
-    sitter.wait_for("ways to finish")
-    assert table.position.played == (domino(1, 0),)
+    driver, playing = play(domino(1, 0), domino(0, 1))
+    driver.wait_for("Dead end")
+    driver.key("h")
+    driver.wait_for("Take back")
+    driver.key("h")
+    driver.wait_for("ways to finish")
+    assert playing.position.played == (domino(1, 0),)
 
 
 def test_finishing_is_recognised_and_undone_in_one_step(play):
-    sitter, table = play(domino(0, 0))
-    sitter.key("g")
-    sitter.wait_for("Solved! This is solution")
-    sitter.key("u")
-    assert table.position.played == (domino(0, 0),)
+    driver, playing = play(domino(0, 0))
+    driver.key("g")
+    driver.wait_for("Solved! This is solution")
+    driver.key("u")
+    assert playing.position.played == (domino(0, 0),)
 
 
 def test_an_answer_about_an_earlier_position_is_dropped(play):
-    sitter, table = play(domino(0, 0))
-    sitter.key("g", "u")
-    sitter.wait_for("36 ways to finish (9 apart")
-    assert table.position.played == ()
+    driver, playing = play(domino(0, 0))
+    driver.key("g", "u")
+    driver.wait_for("36 ways to finish (9 apart")
+    assert playing.position.played == ()
 
 
 def test_stepping_through_every_completion(play):
-    sitter, table = play(domino(0, 0), domino(0, 1), domino(0, 2), domino(0, 3))
-    sitter.key("n")
+    driver, playing = play(domino(0, 0), domino(0, 1), domino(0, 2), domino(0, 3))
+    driver.key("n")
     seen = set()
     for number in (1, 2, 3, 4, 5, 1):
-        sitter.wait_for(f"Way {number} of 5 ")
-        seen.add(frozenset(part.cells for part in sitter.scene.parts))
-        sitter.key("n")
+        driver.wait_for(f"Way {number} of 5 -")
+        seen.add(frozenset(part.cells for part in driver.scene.parts))
+        driver.key("n")
     assert len(seen) == 5
-    assert len(table.position.played) == 4
-    sitter.key("Return")
-    sitter.wait_for("Solved!")
+    assert len(playing.position.played) == 4
+    driver.key("Return")
+    driver.wait_for("Solved!")
 
 
 def test_watching_pauses_at_each_solution_and_changes_nothing(play):
-    sitter, table = play(domino(0, 0), domino(0, 1), domino(0, 2), domino(0, 3))
-    sitter.key("w", *["plus"] * 7)
+    driver, playing = play(domino(0, 0), domino(0, 1), domino(0, 2), domino(0, 3))
+    driver.key("w", *["plus"] * 7)
     for _ in range(5):
-        sitter.wait_for("Solved at step")
-        assert len(sitter.scene.parts) == 8
-        before = sitter.activity.steps
-        sitter.key("space")
-        while sitter.activity.steps == before and not sitter.activity.ended:
-            sitter.activity.tick(0.02)
-    sitter.wait_for("The search is over: 5 solutions")
-    sitter.key("Escape")
-    assert len(sitter.scene.parts) == len(table.position.played) == 4
+        driver.wait_for("Solved at step")
+        assert len(driver.scene.parts) == 8
+        before = driver.activity.steps
+        driver.key("space")
+        while driver.activity.steps == before and not driver.activity.ended:
+            driver.activity.tick(0.02)
+    driver.wait_for("The search is over: 5 solutions")
+    driver.key("Escape")
+    assert len(driver.scene.parts) == len(playing.position.played) == 4
 
 
 def test_freeform_shows_the_enclosed_area_and_a_corner_leaks(play):
     ring = [domino(0, 0), domino(2, 0, 1), domino(1, 2), domino(0, 1, 1)]
-    sitter, _ = play(*ring, position=freeform(DOMINOES))
-    assert (sitter.scene.status, list(sitter.scene.shading)) == ("Enclosed area: 1", [(1, 1, 0)])
-    sitter, _ = play(*ring[:3], domino(-1, 1), position=freeform(DOMINOES))
-    assert sitter.scene.status == "Enclosed area: 0"
+    driver, _ = play(*ring, position=freeform(DOMINOES))
+    assert (driver.scene.status, list(driver.scene.shading)) == ("Enclosed area: 1", [(1, 1, 0)])
+    driver, _ = play(*ring[:3], domino(-1, 1), position=freeform(DOMINOES))
+    assert driver.scene.status == "Enclosed area: 0"
+
+
+def test_a_locked_burr_is_not_called_solved(play, sealed):
+    driver, _ = play(*sealed.placements, position=Position(sealed.puzzle))
+    assert "Solved" not in driver.words
+    driver.wait_for("Every piece fits, but it cannot be built")
+    assert "Solved" not in driver.words and "A and B are stuck" in driver.words
+    assert [outline.colour for outline in driver.scene.outlines] == [BAD, BAD]
+
+
+def test_a_finished_picture_gets_its_number_among_all_the_solutions(play, box_solutions):
+    solution = box_solutions[16]
+    turned = [Placement.of(name, [(4 - x, y, 2 - z) for x, y, z in cells]) for name, cells, _ in solution.placements]
+    driver, _ = play(position=Position(replace(solution.puzzle, placed=turned)))
+    driver.wait_for(f"Solved! This is solution 17. Category {solution.category}.")
+
+
+@pytest.mark.parametrize("lattice", [TRIANGLES, HEXAGONS, SPHERES])
+def test_flat_boards_of_the_other_lattices_are_played_with_the_mouse(drive_window, lattice):
+    board = Board.box(2, 2, lattice=lattice)
+    pair = Piece("A", lattice.box((1, 1) if lattice is TRIANGLES else (2, 1)), 0, None, lattice=lattice)
+    driver = drive_window(Playing(Position(Puzzle(board, [pair])), position_autosave("test")))
+    driver.click(driver.in_tray("A"))
+    driver.click(driver.pixel_of(board.cells[0], lattice, (0, 0, 0.3)), "right")
+    driver.key("Escape")
+    for cell in board.cells:
+        if cell not in driver.activity.position.occupant:
+            for _ in range(2):
+                driver.click(driver.pixel_of(cell, lattice, (0, 0, 0.3)))
+            assert cell in driver.activity.position.occupant
+    driver.wait_for("Solved! This is solution")
+    with pytest.raises(PuzzleError, match=f"not possible with {lattice}"):
+        Playing(Position(Puzzle(Board.box(2, 2, 2, lattice=lattice), [pair])), position_autosave("test"))
+
+
+def test_a_label_shows_until_its_cell_is_covered(play):
+    board = replace(DOMINOES.board, labels={(0, 0, 0): "May", (3, 3, 0): "1"})
+    driver, _ = play(domino(0, 0), position=Position(replace(DOMINOES, board=board)))
+    assert [(tile.name, tile.cells) for tile in driver.scene.vacant] == [("1", ((3, 3, 0),))]

@@ -1,8 +1,13 @@
 import numpy as np
+import pytest
 
+from polycube.geometry.lattices import LATTICES
+from polycube.geometry.lattices.base import shift
 from polycube.library.loading import load_puzzle
-from polycube.viewer.ui.board.aiming import cell_in_box, cell_on_pile, cell_on_plane
-from polycube.viewer.ui.scene import Ground
+from polycube.viewer.model.cell_models import cell_centres
+from polycube.viewer.model.parts import exploded, parts_of
+from polycube.viewer.ui.board.aiming import cell_in_box, cell_of_parts, cell_on_pile, cell_on_plane
+from polycube.viewer.ui.ground import Ground, offset_towards
 
 DOWN = np.array([0.0, 0.0, -1.0])
 COLUMN = [(0, 0, z) for z in range(4)]
@@ -33,3 +38,35 @@ def test_the_nearest_stick_is_chosen():
     ground = Ground.of(load_puzzle("5x5", pieces="tetrasticks"))
     points = [(2.5, 3.1), (2.5, 3.9), (2.9, 3.4), (9, 9)]
     assert [cell_on_plane(above(*point), DOWN, ground) for point in points] == [(2, 3, 0), (2, 4, 0), (3, 3, 1), None]
+
+
+def test_every_outer_face_picks_its_own_cell(box_solutions):
+    parts, eye = parts_of(box_solutions[0]), np.array([14.0, -15.0, 12.0])
+    for normal, axis, level in (((0, 0, 1), 2, 2), ((0, -1, 0), 1, 0), ((1, 0, 0), 0, 4)):
+        for cell in (cell for part in parts for cell in part.cells if cell[axis] == level):
+            assert cell_of_parts(eye, np.add(cell, 0.5) + np.multiply(normal, 0.5) - eye, parts) == cell
+    assert cell_of_parts(eye, DOWN, parts) is None
+
+
+def test_a_piece_is_picked_where_it_has_been_moved_to(box_solutions):
+    parts = exploded(parts_of(box_solutions[0]), 1.6)
+    part = max(parts, key=lambda part: part.bounds[1, 2])
+    top = part.centres[:, 2].argmax()
+    assert cell_of_parts(above(*(part.centres[top] + part.offset)[:2]), DOWN, parts) == part.cells[top]
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_each_cell_of_a_grid_is_found_at_its_centre(lattice):
+    ground = Ground.around([], lattice, 2)
+    cells = sorted(ground.cells)[::7]
+    assert np.ptp(ground.bounds, axis=0)[:2].min() > 11
+    assert [cell_on_plane(above(x, y), DOWN, ground) for x, y, _ in cell_centres(cells, lattice)] == cells
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_an_arrow_moves_a_piece_its_own_way_and_the_opposite_arrow_brings_it_back(lattice):
+    for direction in ((1, 0, 0), (0, 1, 0)):
+        offset = offset_towards(lattice, (0, 0, 0), direction, same_kind=True)
+        assert lattice.kind(offset) == 0 and 0.8 < np.dot(lattice.real_shift(offset), direction) < 1.01
+        back = offset_towards(lattice, offset, tuple(np.negative(direction)), same_kind=True)
+        assert shift([offset], back) == [(0, 0, 0)]

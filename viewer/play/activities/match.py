@@ -74,7 +74,7 @@ class Match(Placing):
             Key("s ctrl+s", "Save", self.save),
         ]
         title = f"Golomb's game on {game.puzzle.name}: the last to place a piece wins"
-        scene = self.table_scene(title, self._status(), self._tip(), {"Pieces": self.hand_keys(), "Game": keys})
+        scene = self.hand_scene(title, self._status(), self._tip(), {"Pieces": self.hand_keys(), "Game": keys})
         last = [Highlight(move.cells, _LAST_MOVE) for move in game.moves[-1:]]
         dead = {} if game.over else dict.fromkeys(game.free - self._reachable, _OUT_OF_PLAY)
         return replace(scene, outlines=[*last, *scene.outlines], shading=dead, mood=GOOD if game.over else None)
@@ -84,9 +84,9 @@ class Match(Placing):
         self.position = Position(game.puzzle, (Move(put=game.moves),))
         self._reachable = {cell for move in game.legal_moves for cell in move.cells}
         self.empty_hand()
-        self.errands.cancel()
+        self.background.cancel()
         if not game.over and game.turn in self.computers:
-            self.errands.start("reply", partial(self._think, game), lambda move: self.go(game.play(move)))
+            self.background.start("reply", partial(self._think, game), lambda move: self.go(game.play(move)))
 
     def _think(self, game: Game, stop: Event) -> Placement:
         stop.wait(_PAUSE_SECONDS)

@@ -16,22 +16,12 @@ from polycube.games.play.hand import (
     turned,
 )
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, shift
+from polycube.geometry.lattices.base import Cell, shift
 from polycube.geometry.piece import Placement
-from polycube.viewer.ui.scene import (
-    ARROWS,
-    BAD,
-    CHOSEN,
-    GOOD,
-    Activity,
-    Ground,
-    Highlight,
-    Key,
-    Scene,
-    Tray,
-    counted,
-    parts_in_order,
-)
+from polycube.viewer.play.board_scene import board_scene, ground_of, require_playable
+from polycube.viewer.ui.activity import Activity
+from polycube.viewer.ui.ground import offset_towards
+from polycube.viewer.ui.scene import ARROWS, BAD, CHOSEN, GOOD, Highlight, Key, Scene, counted, parts_in_order
 
 _MISFIT = "#c4c8d0"
 
@@ -41,6 +31,7 @@ class Placing(Activity):
 
     def __init__(self, position: Position) -> None:
         super().__init__()
+        require_playable(position.puzzle)
         self.position = position
         self.layer: int | None = None
         self.empty_hand()
@@ -64,13 +55,6 @@ class Placing(Activity):
     def solid(self) -> bool:
         return self.position.puzzle.board.normal is None
 
-    @property
-    def ground(self) -> Ground:
-        position = self.position
-        if position.freeform:
-            return Ground.around(position.occupant, position.puzzle.lattice, position.puzzle.board.normal)
-        return Ground.of(position.puzzle)
-
     def empty_hand(self) -> None:
         self.held: Placement | None = None
         self.grip: Cell | None = None
@@ -92,9 +76,12 @@ class Placing(Activity):
             if self.held and self.cursor is None:
                 self.point(self._first_cell())
 
-    def turn(self, quarters: int = 1) -> None:
+    def right_click(self, cell: Cell | None) -> None:
+        self.turn()
+
+    def turn(self, steps: int = 1) -> None:
         if pose := self._pose_shown():
-            self._hold(turned(self.position.puzzle, pose, quarters))
+            self._hold(turned(self.position.puzzle, pose, steps))
 
     def flip(self) -> None:
         if pose := self._pose_shown():
@@ -176,11 +163,12 @@ class Placing(Activity):
             return False
         return True
 
-    def step(self, offset: Cell) -> None:
+    def step(self, direction: tuple[float, float, float]) -> None:
         """Keys move a piece by exactly one cell, with none of the pointer's snapping."""
         if self.cursor is None:
             self.point(self._first_cell())
             return
+        offset = offset_towards(self.position.puzzle.lattice, self.cursor, direction, same_kind=self.carrying)
         cell = shift([self.cursor], offset)[0]
         if not self._within_reach(cell):
             return
@@ -207,7 +195,7 @@ class Placing(Activity):
             Key("Tab", "Next piece", self.pick_next, self.may_move),
             Key("shift+Tab", "", partial(self.pick_next, -1)),
             ARROWS,
-            Key("r", "Turn", self.turn if showing else self._turn_cursor, showing or puzzle.lattice is Lattice.STICKS),
+            Key("r", "Turn", self.turn if showing else self._turn_cursor, showing or not puzzle.lattice.layered),
             Key("shift+r", "", partial(self.turn, -1)),
             Key("f", "Tip over" if self.solid else "Flip", self.flip, showing and can_flip(puzzle)),
             Key("space", "Next way that fits", self.next_fit, self.may_move),
@@ -239,7 +227,7 @@ class Placing(Activity):
         view = " Drag to look around." if self.solid else ""
         return f"Click a piece in the tray to pick it up, or an empty cell to see what fits there.{view}"
 
-    def table_scene(self, title: str, status: str, tip: str, keys: dict[str, list[Key]]) -> Scene:
+    def hand_scene(self, title: str, status: str, tip: str, keys: dict[str, list[Key]]) -> Scene:
         position, ghost = self.position, self.ghost
         parts = parts_in_order(position.puzzle, position.placements + ((ghost,) if ghost else ()))
         outlines, shown = [], None
@@ -258,8 +246,8 @@ class Placing(Activity):
             if beneath:
                 index = position.placements.index(beneath)
                 parts[index] = replace(parts[index], colour=tint(parts[index].colour, 0.25))
-        tray = Tray(position.puzzle, position.spare, self._pose_shown())
-        return Scene(title, status, tip, self.ground, parts, keys, tray, shown, outlines, layer=self.layer)
+        scene = board_scene(position, title, status, tip, keys, self._pose_shown())
+        return replace(scene, parts=parts, ghost=shown, outlines=outlines, layer=self.layer)
 
     def _pose_shown(self) -> Placement | None:
         return self.held or (self.ghost and pose_of(self.ghost, self.position.puzzle.lattice))
@@ -283,10 +271,10 @@ class Placing(Activity):
 
     def _within_reach(self, cell: Cell) -> bool:
         if self.position.freeform:
-            return self.position.has_cell(cell) and (*cell[:2], 0) in self.ground.cells
+            return self.position.has_cell(cell) and (*cell[:2], 0) in ground_of(self.position).cells
         spans = zip(*self.position.puzzle.board.cells, strict=True)
         return all(min(span) <= value <= max(span) for value, span in zip(cell, spans, strict=True))
 
     def _layers(self) -> tuple[int, int]:
-        heights = [z for _, _, z in (*self.ground.cells, *self.position.occupant)]
+        heights = [z for _, _, z in (*ground_of(self.position).cells, *self.position.occupant)]
         return min(heights), max(heights)

@@ -3,50 +3,58 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from threading import Event
 
+from polycube.disassembly.moves import NO_TURNS, Outcome, Verdict
 from polycube.fences.check import fields
-from polycube.games.play import hints as play_help
+from polycube.games.play import hints
 from polycube.games.play.hand import pose_of
 from polycube.games.play.position import Move, Position
-from polycube.geometry.lattices.base import Cell, Lattice
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.geometry.solution import Solution
-from polycube.solving.solve import Result
+from polycube.solving.result import Result
+from polycube.tasks.identify import number_build
+from polycube.viewer.play.activities.completions import Completions
 from polycube.viewer.play.activities.placing import Placing
-from polycube.viewer.play.activities.touring import Browsing, Watching
+from polycube.viewer.play.activities.watching import Watching
 from polycube.viewer.play.autosave import Autosave
-from polycube.viewer.ui.scene import BAD, FIELD, GOOD, Activity, Highlight, Key, Scene, counted
+from polycube.viewer.ui.activity import Activity
+from polycube.viewer.ui.scene import BAD, FIELD, GOOD, Highlight, Key, Scene, counted
 
 _NO_SOLUTION = "This puzzle has no solution, wherever the pieces go."
 
 
 class Playing(Placing):
-    def __init__(self, position: Position, keeper: Autosave[Position], parent: Activity | None = None) -> None:
+    def __init__(self, position: Position, autosave: Autosave[Position], parent: Activity | None = None) -> None:
         super().__init__(position)
-        self.keeper, self.parent = keeper, parent
+        self.autosave, self.parent = autosave, parent
         self.counting = True
         self.resume()
 
     def resume(self) -> None:
         """Forget what the solver said of the last position, and ask about this one."""
-        self.errands.cancel()
+        self.background.cancel()
         self.blamed: tuple[Placement, ...] = ()
         self.tally: Result | None = None
-        self.identity: tuple[int | None, int | None] = (None, None)
+        self.numbered: Solution | None = None  # the finished puzzle, with its number and category
+        self.verdict: Verdict | None = None
         position = self.position
         self.fields = fields(position.occupant) if self._fences else []
         if position.solved:
             self.layer = None
-            self.errands.start("survey", partial(play_help.identify, position), partial(setattr, self, "identity"))
+            work = partial(number_build, position.as_solution(), position.symmetry)
+            self.background.start("number", work, partial(setattr, self, "numbered"))
+            if self.solid:  # on a flat board every piece simply drops in
+                self.background.start("verdict", self._judge, partial(setattr, self, "verdict"))
         elif self.counting and not position.freeform:
-            work = partial(play_help.count_completions, position)
-            self.errands.start("survey", work, partial(setattr, self, "tally"))
+            self.background.start("count", partial(hints.count_completions, position), partial(setattr, self, "tally"))
 
     def go(self, position: Position) -> None:
         self.empty_hand()
         if position != self.position:
             self.position = position
-            self.tell(self.keeper.keep(position))
+            self.tell(self.autosave.save(position))
             self.resume()
 
     def arrange(self, placements: Sequence[Placement]) -> None:
@@ -98,36 +106,50 @@ class Playing(Placing):
         elif self.hinted and self.hinted == self.ghost:
             self.drop()
         else:
-            self.errands.start("help", partial(play_help.advise, self.position), self._advise)
+            self.background.start("help", partial(hints.advise, self.position), self._advise)
 
     def finish(self) -> None:
-        self.errands.start("help", partial(play_help.ending, self.position), self._finish)
+        self.background.start("help", partial(hints.ending, self.position), self._finish)
 
-    def tour(self, kind: type[Browsing | Watching]) -> None:
+    def look_on(self, kind: type[Completions | Watching]) -> None:
         self.empty_hand()
-        self.errands.cancel("help")
+        self.background.cancel("help")
         self.successor = kind(self, self.position, self.arrange)
 
     def save(self) -> None:
-        self.tell(self.keeper.keep(self.position) or f"Saved as {self.keeper.path}. Every move is saved there too.")
+        self.tell(self.autosave.save(self.position) or f"Saved as {self.autosave.path}. Every move is saved there too.")
+
+    def close(self) -> None:
+        super().close()
+        self.autosave.close()
 
     def scene(self) -> Scene:
         keys = {"Pieces": self.hand_keys(), "Solver": self._solver_keys(), "Position": self._position_keys()}
-        if self.errands.busy("help"):
-            keys["Solver"].insert(0, Key("Escape", "", partial(self.errands.cancel, "help")))
+        if self.background.busy("help"):
+            keys["Solver"].insert(0, Key("Escape", "", partial(self.background.cancel, "help")))
             keys["Pieces"] = [key._replace(enabled=False) if key.keys == "Escape" else key for key in keys["Pieces"]]
         status, mood = self._status()
-        scene = self.table_scene(self._title(), status, self._tip(), keys)
+        scene = self.hand_scene(self._title(), status, self._tip(), keys)
         return replace(
             scene,
-            outlines=[*scene.outlines, *(Highlight(piece.cells, BAD) for piece in self.blamed)],
+            outlines=[*scene.outlines, *(Highlight(piece.cells, BAD) for piece in (*self.blamed, *self._stuck))],
             shading={cell: FIELD for field in self.fields for cell in field},
             mood=mood,
         )
 
     @property
     def _fences(self) -> bool:
-        return self.position.freeform and self.position.puzzle.lattice is Lattice.CUBES and not self.solid
+        return self.position.freeform and self.position.puzzle.lattice.cubic and not self.solid
+
+    @property
+    def _stuck(self) -> list[Placement]:
+        placements = self.position.as_solution().placements if self.verdict else ()
+        return [placements[index] for index in self.verdict.stuck] if self.verdict else []
+
+    def _judge(self, stop: Event) -> Verdict:
+        from polycube.disassembly.verdicts import take_apart
+
+        return take_apart(self.position.as_solution(), stop)
 
     def _take_back(self, placement: Placement) -> bool:
         if placement not in self.position.played:
@@ -136,7 +158,7 @@ class Playing(Placing):
         self.go(self.position.apply(Move(take=(placement,))))
         return True
 
-    def _advise(self, advice: play_help.Advice) -> None:
+    def _advise(self, advice: hints.Advice) -> None:
         if advice.put:
             self.offer(advice.put)
             self.hinted = advice.put
@@ -157,7 +179,8 @@ class Playing(Placing):
         self.resume()
 
     def _leave(self) -> None:
-        self.errands.cancel()
+        self.background.cancel()
+        self.autosave.close()
         self.successor = self.parent or self
 
     def _solver_keys(self) -> list[Key]:
@@ -170,8 +193,8 @@ class Playing(Placing):
         return [
             Key("h", hint, self.hint, unsolved),
             Key("g", "Finish it for me", self.finish, unsolved),
-            Key("n", "Show the ways to finish", partial(self.tour, Browsing), unsolved),
-            Key("w", "Watch the search", partial(self.tour, Watching), unsolved),
+            Key("n", "Show the ways to finish", partial(self.look_on, Completions), unsolved),
+            Key("w", "Watch the search", partial(self.look_on, Watching), unsolved),
             Key("c", "Hide the count" if self.counting else "Show the count", self._switch_counting),
         ]
 
@@ -199,20 +222,31 @@ class Playing(Placing):
             split = f", in {len(self.fields)} fields" if len(self.fields) > 1 else ""
             return f"Enclosed area: {sum(map(len, self.fields))}{split}", GOOD if self.fields else None
         if self.position.solved:
-            number, category = self.identity
-            known = [f"This is solution {number}."] if number else []
-            return " ".join(["Solved!", *known, *([f"Category {category}."] if category else [])]), GOOD
+            return self._solved_status()
         if self.blamed or (tally and tally.complete and not tally.total):
             return "Dead end: no way to finish from here" if self.position.played else "No solution", BAD
         if tally is None:
-            return "Counting the ways to finish…" * self.errands.busy("survey"), None
+            return "Counting the ways to finish…" * self.background.busy("count"), None
         if not tally.complete:
             return f"At least {counted(tally.total, 'way')} to finish" if tally.total else "Too big to count", None
         alike = f" ({tally.distinct:,} apart from symmetry)" if tally.distinct != tally.total else ""
         return f"{counted(tally.total, 'way')} to finish{alike}", None
 
+    def _solved_status(self) -> tuple[str, str | None]:
+        """A solid is solved only if its pieces could really be put there."""
+        numbered, verdict = self.numbered, self.verdict
+        known = f" This is solution {numbered.number}." if numbered and numbered.number else ""
+        known += f" Category {numbered.category}." if numbered and numbered.category else ""
+        if not self.solid or (verdict and verdict.buildable):
+            return f"Solved!{known}", GOOD
+        if self.background.busy("verdict"):
+            return "Every piece fits. Checking that it can be built…", None
+        if verdict and verdict.outcome is Outcome.LOCKED:
+            return f"Every piece fits, but it cannot be built.{known}", BAD
+        return f"Every piece fits, but it is not known whether it can be built.{known}", None
+
     def _tip(self) -> str:
-        if self.errands.busy("help"):
+        if self.background.busy("help"):
             return "The solver is thinking. Play on, or press Esc to stop it."
         if self.blamed and not self.held:
             names = ", ".join(piece.name for piece in self.blamed)
@@ -221,6 +255,8 @@ class Playing(Placing):
             return f"Hint: piece {self.hinted.name} can go here. Click it or press Enter to drop it."
         if self.ghost or self.held:
             return self.hand_tip() + " Delete sends it to the tray." * bool(self.lifted)
+        if self.verdict and self.verdict.outcome is Outcome.LOCKED:
+            return f"It is {self.verdict}. {NO_TURNS} Click a piece to lift it out again."
         if self.position.solved:
             return "Click a piece to lift it out again, or press X to start afresh."
         if self.cursor in self.position.occupant and self.position.occupant[self.cursor] in self.position.played:

@@ -7,13 +7,15 @@ from itertools import product
 import numpy as np
 import pyvista as pv
 
-from polycube.geometry.lattices.base import Cell, Lattice, neighbours
+from polycube.geometry.lattices.base import Cell, Lattice, shift
+from polycube.viewer.model.cell_models import cell_centres
 from polycube.viewer.model.cube_mesh import block_solid
 from polycube.viewer.model.mesh import Mesh
-from polycube.viewer.model.parts import cell_centres
 
 _RIM = 0.26
 _MOST_RIMMED = 10_000  # squares in a board's bounding box
+_SQUARE = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])
+_CIRCLE = np.array([(np.cos(angle) / 2, np.sin(angle) / 2, 0) for angle in np.arange(32) * np.pi / 16])
 _CUBE_CORNERS = np.array(list(product((0, 1), repeat=3)))
 _CUBE_SIDES = np.array([(4, 6, 7, 5), (0, 1, 3, 2), (2, 3, 7, 6), (0, 4, 5, 1), (1, 5, 7, 3), (0, 2, 6, 4)])
 
@@ -36,13 +38,14 @@ def dots(cells: Sequence[Cell], radius: float) -> Mesh:
 
 
 def walls(cells: Sequence[Cell], space: Collection[Cell], way: int, size: float, back: float) -> Mesh | None:
-    """The cells' sides where `space` ends, facing inwards: only those beyond the cells are seen, as in an open box.
+    """The cubes' sides where `space` ends, facing inwards: only those beyond the cells are seen, as in an open box.
 
-    `way` indexes `neighbours`. Each side is `size` across, and is set `back` from its true place.
+    `way` counts +x, -x, +y, -y, +z, -z. Each side is `size` across, and is set `back` from its true place.
     """
-    walled = [cell for cell in cells if neighbours(cell)[way] not in space]
     square = _CUBE_CORNERS[_CUBE_SIDES[way, ::-1]] - 0.5
     outwards = square.mean(axis=0)
+    beyond = shift(cells, tuple(round(2 * value) for value in outwards))
+    walled = [cell for cell, other in zip(cells, beyond, strict=True) if other not in space]
     square = 0.5 + outwards * (1 + 2 * back) + (square - outwards) * size
     return _quads(np.array(walled)[:, None] + square) if walled else None
 
@@ -69,9 +72,9 @@ def rim(cells: Sequence[Cell], normal: int) -> Mesh | None:
     return block_solid(grown & ~inside, edges, 0.012, 0.06)
 
 
-def bars(sticks: Sequence[Cell], radius: float, height: float) -> Mesh:
+def bars(sticks: Sequence[Cell], lattice: Lattice, radius: float, height: float) -> Mesh:
     """A thin bar along each stick of a grid."""
-    centres = cell_centres(sticks, Lattice.STICKS) * (1, 1, 0) + (0, 0, height)
+    centres = cell_centres(sticks, lattice) * (1, 1, 0) + (0, 0, height)
     reach = np.array([(0.5 - up / 2, up / 2, 0) for _, _, up in sticks]) + radius
     return boxes(centres - reach, centres + reach)
 
@@ -91,6 +94,40 @@ def outline(cells: Sequence[Cell], normal: int | None, radius: float) -> Mesh:
         ]
     )
     return boxes(creases[:, :3] - radius, creases[:, :3] + np.eye(3)[creases[:, 3]] + radius)
+
+
+def floor_tiles(cells: Sequence[Cell], lattice: Lattice, size: float, height: float, round_: bool = False) -> Mesh:
+    """Each cell of a level layer as a flat shape, `size` times as large, `height` above its centre."""
+    centres = cell_centres(cells, lattice)[:, None] + (0, 0, height)
+    corners = centres + (_CIRCLE if round_ else _footprints(cells, lattice)) * size
+    count = corners.shape[1]
+    fan = np.array([(0, at, at + 1) for at in range(1, count - 1)])
+    return Mesh(corners.reshape(-1, 3), (np.arange(len(cells))[:, None, None] * count + fan).reshape(-1, 3))
+
+
+def edging(
+    cells: Sequence[Cell], lattice: Lattice, radius: float, low: float, high: float, inner: bool = False
+) -> Mesh:
+    """Bars round the edge of some cells, from `low` to `high` above their centres; if `inner`, between them too."""
+    starts = cell_centres(cells, lattice)[:, None] + _footprints(cells, lattice)
+    starts, ends = starts.reshape(-1, 3), np.roll(starts, -1, axis=1).reshape(-1, 3)
+    _, first, uses = np.unique((starts + ends).round(3) + 0.0, axis=0, return_index=True, return_counts=True)
+    kept = first if inner else first[uses == 1]
+    along = ends[kept] - starts[kept]
+    unit = along / np.linalg.norm(along, axis=1, keepdims=True) * radius
+    left, up = np.cross((0, 0, 1), unit), np.array([0, 0, high - low])
+    x, y, z = _CUBE_CORNERS.T[:, None, :, None]
+    origins = starts[kept] - unit / 2 - left + (0, 0, low)
+    corners = origins[:, None] + x * (along + unit)[:, None] + 2 * y * left[:, None] + z * up
+    return _quads(corners[:, _CUBE_SIDES].reshape(-1, 4, 3))
+
+
+def _footprints(cells: Sequence[Cell], lattice: Lattice) -> np.ndarray:
+    """The corners of each cell from above, about its centre. A ball has the square that it stands in."""
+    if lattice.cell_shape == "ball":
+        return np.tile(_SQUARE, (len(cells), 1, 1))
+    flat = np.array([np.subtract(lattice.outline(cell), lattice.centre(cell)[:2]) for cell in cells])
+    return np.pad(flat, ((0, 0), (0, 0), (0, 1)))
 
 
 def _quads(corners: np.ndarray) -> Mesh:

@@ -1,6 +1,6 @@
 """A solid board's layers side by side, where every cell can be seen and clicked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -8,10 +8,11 @@ from PIL import Image
 
 from polycube.formats.text.palette import ink, tint
 from polycube.geometry.lattices.base import Cell
+from polycube.viewer.model.canvas import ACCENT, FAINT, LINE, Canvas
 from polycube.viewer.model.parts import ShownPiece
-from polycube.viewer.ui.board.scene_view import floor_colours
-from polycube.viewer.ui.panels.widgets import ACCENT, FAINT, LINE, PAPER, Canvas
-from polycube.viewer.ui.scene import Ground, Highlight, Scene
+from polycube.viewer.ui.ground import Ground
+from polycube.viewer.ui.panels.widgets import PAPER
+from polycube.viewer.ui.scene import Highlight, Scene
 
 _EDGE, _GAP, _HEAD = 14, 16, 28
 _TALLEST, _LARGEST_CELL, _SMALLEST_CELL = 124, 28, 5
@@ -45,9 +46,10 @@ class LayerMap:
         return self._low[2] + min(max(x - _EDGE, 0) // self._pitch, self._layers - 1) if y < _HEAD else None
 
     def picture(self, scene: Scene) -> Image.Image:
-        """Three sheets, each drawn again only when it changes: the top one does at every step of the pointer."""
+        """Sheets that are each drawn again only when they change: the top one does at every step of the pointer."""
         sheets = [
             self._sheet(self._draw_floors, scene.layer),
+            self._sheet(self._draw_tiles, scene.tiles),
             self._sheet(self._draw_parts, scene.parts),
             self._sheet(self._draw_aim, (scene.ghost, scene.outlines)),
         ]
@@ -67,8 +69,13 @@ class LayerMap:
             label += " (bottom)" * (index == 0 and self._pitch > 125)
             colour = ACCENT if z == top else LINE if top is not None and z > top else FAINT
             canvas.text(_EDGE + index * self._pitch, 16, label, 10, colour, bold=True)
-        for cell, colour in floor_colours(self.ground).items():
+        for cell, colour in self.ground.floor_colours().items():
             canvas.box(*self.corner_of(cell), self.cell_size + 1, self.cell_size + 1, 0, colour, LINE)
+
+    def _draw_tiles(self, canvas: Canvas, tiles: Mapping[Cell, str]) -> None:
+        for cell in self.ground.cells.intersection(tiles):
+            left, top = self.corner_of(cell)
+            canvas.box(left + 1, top + 1, self.cell_size - 1, self.cell_size - 1, 0, tiles[cell])
 
     def _draw_parts(self, canvas: Canvas, parts: Sequence[ShownPiece]) -> None:
         size = self.cell_size

@@ -9,6 +9,8 @@ from solids import painted, shells
 from polycube.formats.solutions.reader import header_line, solution_line, summary_line
 from polycube.formats.text.palette import PALETTE
 
+pytestmark = pytest.mark.slow
+
 SCENE = (0, 80, 1000, 680)  # clear of the caption, the key list and the messages
 SLIDER = (122, 760), (300, 760)
 NEXT_ROW = (1110, 62)
@@ -71,7 +73,6 @@ def test_browsing_in_the_real_window(screen, saved, box_solutions):
     assert app.quit() == 0
 
 
-@pytest.mark.slow
 def test_looking_inside_filtering_and_assembling(screen, tmp_path):
     app = screen.open("view", "3x4x5", "--solution", 17, cwd=tmp_path)
     app.wait_for("Solution 17 of 3940, category")
@@ -100,7 +101,6 @@ def test_looking_inside_filtering_and_assembling(screen, tmp_path):
     assert app.quit() == 0
 
 
-@pytest.mark.slow
 def test_the_window_answers_during_an_endless_search_and_ends_on_ctrl_c(screen):
     app = screen.open("view", "14x14", "--pieces", "domino:any")
     app.wait_for("Solution 1 of")
@@ -110,14 +110,12 @@ def test_the_window_answers_during_an_endless_search_and_ends_on_ctrl_c(screen):
     assert app.process.wait(60) == 130 and "Traceback" not in app.output()
 
 
-@pytest.mark.slow
 def test_plot_opens_a_window(screen):
     app = screen.run([sys.executable, "-c", "import polycube as p; p.solve(p.load('soma')).solutions[0].plot()"])
     app.wait_for("Solution 1")
     assert app.quit() == 0
 
 
-@pytest.mark.slow
 def test_nothing_to_show_is_never_a_success(cube, screen, saved, no_opengl):
     impossible = cube("view", "4x5", "--pieces", "tetrominoes", env=screen.env)
     assert impossible.returncode == 1 and "has no solution" in impossible.stderr
@@ -126,9 +124,3 @@ def test_nothing_to_show_is_never_a_success(cube, screen, saved, no_opengl):
     for broken in (no_opengl, {"VTK_DEFAULT_OPENGL_WINDOW": "vtkOSOpenGLRenderWindow"}):
         unseen = cube("view", saved, env={**screen.env, **broken})
         assert unseen.returncode == 2 and "apt install libgl1" in unseen.stderr
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_with_no_display_it_says_which_export_to_use(cube, saved):
-    result = cube("view", saved, env={"DISPLAY": ""})
-    assert result.returncode == 2 and "cube export" in result.stderr

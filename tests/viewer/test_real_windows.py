@@ -1,9 +1,8 @@
 """The real windows, worked with the mouse and keys. Cells are found from the screen, as a user finds them."""
 
-import json
-
 import numpy as np
 import pytest
+from solids import shells
 
 from polycube.formats.saves.game import read_game
 from polycube.formats.saves.position import read_position, write_position
@@ -12,8 +11,11 @@ from polycube.games.play.hand import flipped, pose_of, resting_pose, turned
 from polycube.games.play.position import Move, Position
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
-from polycube.viewer.ui.board.scene_view import FLOOR, GRID
+from polycube.viewer.ui.board.scene_view import GRID
+from polycube.viewer.ui.ground import FLOOR
 from polycube.viewer.ui.scene import GOOD
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("folder")]
 
 TRAY, BOARD = (0, 90, 255, 715), (262, 80, 1005, 720)
 BOX, LAYER_MAP = (262, 80, 1005, 560), (262, 570, 1005, 720)
@@ -106,7 +108,6 @@ def test_finish_a_flat_puzzle_with_a_hint_then_undo_save_and_reopen(screen, fold
     app.wait_for("Solved!")
 
 
-@pytest.mark.slow
 def test_finish_a_solid_puzzle_in_the_layer_map_and_in_the_box(screen, folder):
     save = folder / "start.json"
     _, answer = partly_filled("3x4x5", "PZ", save)
@@ -129,7 +130,6 @@ def test_finish_a_solid_puzzle_in_the_layer_map_and_in_the_box(screen, folder):
     app.wait_for("Category")
 
 
-@pytest.mark.slow
 def test_place_pieces_in_the_open_box_and_watch_the_search(screen, folder):
     app = screen.open("play", "soma")
     app.wait_for("(240 apart from symmetry)")
@@ -146,10 +146,9 @@ def test_place_pieces_in_the_open_box_and_watch_the_search(screen, folder):
     assert read_position(folder / "soma.play.json").solved
 
 
-@pytest.mark.slow
-def test_design_a_board_and_solve_it(screen, folder, cube):
+def test_design_a_board_and_solve_it(screen, folder):
     app = screen.open("play", "--design")
-    at = squares(app, GRID, 24, 18)
+    at = squares(app, GRID, 24, 18, BOX)
     for y in (7, 8, 9):
         app.drag(at(2, y), at(21, y))
     app.wait_for("2 solutions (8 with")
@@ -163,10 +162,34 @@ def test_design_a_board_and_solve_it(screen, folder, cube):
     app.wait_for("Solution 1 of 2")
     assert app.quit() == 0
     assert "cube play --design board.toml" in app.output()
-    assert json.loads(cube("solve", folder / "board.toml", "--json").stdout)["distinct"] == 2
+    assert solve(load_puzzle(folder / "board.toml")).distinct == 2
 
 
-@pytest.mark.slow
+def test_draw_a_three_piece_puzzle_from_nothing_count_it_and_export_it(screen, folder):
+    app = screen.open("play", "--design")
+    at = layer_squares(app, 7, 7)
+    for z in (0, 1):
+        for y in (3, 4):
+            app.drag(at[z](3, y), at[z](4, y))
+    app.wait_for("Design: 8 cells")
+    pieces = {"A": [(3, 3, 0), (4, 3, 0), (3, 4, 0), (3, 3, 1)], "B": [(4, 3, 1), (4, 4, 1), (3, 4, 1)]}
+    for name, cells in pieces.items():
+        app.key("b" if name == "A" else "n")
+        for x, y, z in cells:
+            app.click(*at[z](x, y))
+        app.wait_for(f"Painting piece {name}: {len(cells)} cells")
+    app.key("d", "n", "c")
+    app.wait_for("Click a face")
+    app.click(*pixels(app, FLOOR, BOX).mean(axis=0))
+    app.wait_for("1 solution (24 with turns and mirror images): 1 buildable, level 1")
+    app.key("t", "shift+k", "e", "y", "Return", "e", "m", "y", "minus", "1", "period", "s", "t", "l", "Return")
+    app.wait_for("Wrote my-1.stl")
+    assert app.quit() == 0
+    assert len(shells(folder / "my-1.stl")) == 3
+    saved = load_puzzle(folder / "board.toml")
+    assert (list(saved.by_name), solve(saved).distinct) == (["A", "B", "Key"], 1)
+
+
 def test_freeform_fences_in_a_field(screen):
     app = screen.open("play", "--freeform", "--pieces", "I:4")
     at = squares(app, FLOOR, 24, 18)
@@ -179,7 +202,6 @@ def test_freeform_fences_in_a_field(screen):
     app.wait_for("Enclosed area: 16 ")
 
 
-@pytest.mark.slow
 def test_sticks_are_dropped_on_the_grids_lines(screen, folder):
     app = screen.open("play", "1x1", "--pieces", "disticks.V2:2")
     at = squares(app, GRID, 1, 1)

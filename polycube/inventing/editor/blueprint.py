@@ -1,0 +1,205 @@
+"""A puzzle as it stands while it is drawn. Unlike a `Puzzle`, it may lack a board, or pieces, or a piece's cells.
+
+A piece gets its shape in one of two ways: it is drawn by itself, or it is painted on the board, and then has just
+the cells that bear its paint. Wherever a shape is named, None stands for the board.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, product
+from string import ascii_uppercase
+
+from polycube.errors import PuzzleError
+from polycube.geometry.board import Board
+from polycube.geometry.lattices.base import Cell, Lattice, shift
+from polycube.geometry.piece import Piece, Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.inventing.editor.shapes import CellState, DrawnShape, Edit, edited
+
+
+@dataclass(frozen=True)
+class DrawnPiece:
+    """`rules` gives the name, the count and all else but the shape."""
+
+    rules: Piece
+    cells: DrawnShape
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    @cached_property
+    def piece(self) -> Piece | None:
+        """None while it has no cells."""
+        colours = tuple(state.colour for state in self.cells.values())
+        return replace(self.rules, cells=tuple(self.cells), colours=colours) if self.cells else None
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """`rules` gives all but the board, the pieces and those of them that are `placed` beforehand."""
+
+    rules: Puzzle
+    board: DrawnShape
+    pieces: tuple[DrawnPiece, ...]
+    placed: tuple[Placement, ...] = ()
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, blank: bool = False) -> "Blueprint":
+        """With a `blank` board, only the puzzle's pieces and rules are taken."""
+        board = puzzle.board
+        cells = {
+            cell: CellState(cell in board.optional, board.colours.get(cell, 0), board.labels.get(cell, ""))
+            for cell in board.cells
+        }
+        pieces = tuple(DrawnPiece(piece, _shape_of(piece)) for piece in puzzle.pieces)
+        if blank:
+            return cls(replace(puzzle, board=replace(board, labels={})), {}, pieces)
+        return cls(puzzle, cells, pieces, puzzle.placed)
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.rules.lattice
+
+    @cached_property
+    def by_name(self) -> dict[str, DrawnPiece]:
+        return {piece.name: piece for piece in self.pieces}
+
+    @cached_property
+    def painted(self) -> set[str]:
+        return {state.paint for state in self.board.values() if state.paint}
+
+    @cached_property
+    def shaped(self) -> tuple[Piece, ...]:
+        """The pieces that have any cells."""
+        return tuple(drawn.piece for drawn in self.pieces if drawn.piece)
+
+    @cached_property
+    def piece_volume(self) -> tuple[int, int | None]:
+        """The fewest and the most cells that the pieces cover; None is no limit."""
+        least = sum(len(piece.cells) * piece.least for piece in self.shaped)
+        if any(piece.most is None for piece in self.shaped):
+            return least, None
+        return least, sum(len(piece.cells) * (piece.most or 0) for piece in self.shaped)
+
+    @property
+    def puzzle(self) -> Puzzle | None:
+        """None until there is both a board and a piece."""
+        return self.padded if self.board and self.shaped else None
+
+    @cached_property
+    def padded(self) -> Puzzle:
+        """The puzzle, with one cell standing in for a missing board or for missing pieces.
+
+        It is slid to the origin, so that its file can hold a picture.
+        """
+        cells = self.board or {(0, 0, 0): CellState()}
+        x, y, z = self.lattice.corner(cells)
+        states = dict(zip(shift(cells, (-x, -y, -z)), cells.values(), strict=True))
+        first = self.rules.board
+        labels = {cell: first.labels[cell] for cell in first.labels.keys() - first.cells}  # these show through gaps
+        labels |= {cell: state.label for cell, state in cells.items() if state.label}
+        board = Board(
+            tuple(states),
+            optional=frozenset(cell for cell, state in states.items() if state.optional),
+            lattice=self.lattice,
+            colours={cell: state.colour for cell, state in states.items()},
+            labels=dict(zip(shift(labels, (-x, -y, -z)), labels.values(), strict=True)),
+        )
+        placed = tuple(one._replace(cells=tuple(shift(one.cells, (-x, -y, -z)))) for one in self.placed)
+        return replace(self.rules, board=board, pieces=self.shaped or (self._new_piece(),), placed=placed)
+
+    def shape(self, name: str | None) -> DrawnShape:
+        return self.board if name is None else self.by_name[name].cells
+
+    def edit(self, name: str | None, edit: Edit) -> "Blueprint":
+        """A placed piece is taken up when its shape changes, or a cell beneath it."""
+        shape = self.shape(name)
+        changes = {cell: state for cell, state in edit.items() if shape.get(cell) != state}
+        if not changes:
+            return self
+        if name is None:
+            placed = tuple(one for one in self.placed if changes.keys().isdisjoint(one.cells))
+            return replace(self, placed=placed)._with_board(edited(shape, changes))
+        cells = edited(shape, changes)
+        # A painted piece stays so while the board has room for it where it lies.
+        fits = all(cell in self.board and self.board[cell].paint in (None, name) for cell in cells)
+        if name in self.painted and fits:
+            return self._repainted(name, None).paint(name, cells)
+        return self._repainted(name, None)._with_piece(name, replace(self.by_name[name], cells=cells))._unplaced(name)
+
+    def paint(self, name: str | None, cells: Iterable[Cell]) -> "Blueprint":
+        """Give cells of the board to a piece, taking them from any other. With None, give them to no piece."""
+        return self.edit(None, {cell: self.board[cell]._replace(paint=name) for cell in cells if cell in self.board})
+
+    def painted_as(self, placements: Iterable[Placement]) -> "Blueprint":
+        """With the board painted as a solution of `puzzle` lies, for each piece that is plain and used just once."""
+        corner, paints = self.lattice.corner(self.board), {}
+        fixed = {one.name for one in self.placed}
+        for name, cells, colours in placements:
+            rules = self.by_name[name].rules
+            if rules.least == rules.most == 1 and not colours and name not in fixed:
+                paints |= {cell: self.board[cell]._replace(paint=name) for cell in shift(cells, corner)}
+        return self.edit(None, paints)
+
+    def with_new_piece(self) -> "Blueprint":
+        """It comes last, has no cells yet, and is named by the first letter that is free."""
+        return replace(self, pieces=(*self.pieces, DrawnPiece(self._new_piece(), {})))
+
+    def without(self, name: str) -> "Blueprint":
+        rest = tuple(piece for piece in self.pieces if piece.name != name)
+        return replace(self._repainted(name, None)._unplaced(name), pieces=rest)
+
+    def without_pieces(self) -> "Blueprint":
+        return Blueprint(self.rules, {cell: state._replace(paint=None) for cell, state in self.board.items()}, ())
+
+    def renamed(self, name: str, new: str) -> "Blueprint":
+        if new != name and new in self.by_name:
+            raise PuzzleError(f"There is already a piece {new}. Choose another name.")
+        drawn = self.by_name[name]
+        placed = tuple(one._replace(name=new) if one.name == name else one for one in self.placed)
+        piece = replace(drawn, rules=replace(drawn.rules, name=new))
+        return replace(self._repainted(name, new)._with_piece(name, piece), placed=placed)
+
+    def with_count(self, name: str, least: int, most: int | None) -> "Blueprint":
+        drawn = self.by_name[name]
+        if most is not None and (placed := sum(one.name == name for one in self.placed)) > most:
+            raise PuzzleError(f"The puzzle places piece {name} {placed} times beforehand. Give at least that many.")
+        return self._with_piece(name, replace(drawn, rules=replace(drawn.rules, least=least, most=most)))
+
+    def _with_board(self, board: DrawnShape) -> "Blueprint":
+        """The pieces that are painted, or were, follow the board."""
+        shapes: dict[str, dict[Cell, CellState]] = {name: {} for name in self.painted}
+        for cell, state in board.items():
+            if state.paint:
+                shapes.setdefault(state.paint, {})[cell] = CellState()
+        pieces = (replace(one, cells=shapes[one.name]) if one.name in shapes else one for one in self.pieces)
+        return replace(self, board=board, pieces=tuple(pieces))
+
+    def _with_piece(self, name: str, piece: DrawnPiece) -> "Blueprint":
+        return replace(self, pieces=tuple(piece if one.name == name else one for one in self.pieces))
+
+    def _repainted(self, name: str, new: str | None) -> "Blueprint":
+        """The paint alone is changed: the piece keeps its cells."""
+        board = {
+            cell: state._replace(paint=new) if state.paint == name else state for cell, state in self.board.items()
+        }
+        return replace(self, board=board)
+
+    def _unplaced(self, name: str) -> "Blueprint":
+        return replace(self, placed=tuple(one for one in self.placed if one.name != name))
+
+    def _new_piece(self) -> Piece:
+        name = next(name for name in _names() if name not in self.by_name)
+        return Piece(name, ((0, 0, 0),), lattice=self.lattice)
+
+
+def _shape_of(piece: Piece) -> DrawnShape:
+    colours = piece.colours or (0,) * len(piece.cells)
+    return {cell: CellState(colour=colour) for cell, colour in zip(piece.cells, colours, strict=True)}
+
+
+def _names() -> Iterator[str]:
+    """A to Z, then AA, AB and so on."""
+    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))

@@ -1,0 +1,56 @@
+"""A design's own file, and the models and pages that are exported from it."""
+
+import os
+from pathlib import Path
+
+from polycube.errors import PuzzleError
+from polycube.files import write_text
+from polycube.formats.reading import read_text
+from polycube.formats.saves.position import design_text
+from polycube.inventing.editor.blueprint import Blueprint
+from polycube.tasks.selection import Source
+from polycube.viewer.play.autosave import Autosave
+
+_PRINTED = (".stl", ".3mf", ".dxf")
+_RENDERED = (".png", ".gif")  # they need OpenGL, which only the window's own thread may use
+
+
+def design_autosave(name: str) -> Autosave[Blueprint]:
+    return Autosave(_write_blueprint, "cube play --design", name, ".toml")
+
+
+def is_saved_design(path: Path, blueprint: Blueprint) -> bool:
+    """Is the file just as the designer saves it? Any other may hold comments, and is never written over unasked."""
+    if path.suffix.lower() != ".toml" or not path.is_file():
+        return False
+    # A board that was saved with no pieces is read back with the usual ones.
+    return read_text(path) in (_text(path, blueprint), _text(path, blueprint.without_pieces()))
+
+
+def export_path(text: str) -> Path:
+    """The file that was typed, if it may be written."""
+    path = Path(os.path.expanduser(text))
+    if os.path.lexists(path):
+        raise PuzzleError(f"{path} already exists, and would be lost. Choose another name.")
+    if path.suffix.lower() in _RENDERED:
+        raise PuzzleError("For a picture, press G and then S. Or use `cube export` on the saved file.")
+    return path
+
+
+def export_design(source: Source, path: Path) -> list[Path]:
+    """Models come with their pieces laid out to print."""
+    from polycube.viewer.export.settings import ExportSettings, Layout
+    from polycube.viewer.export.writing import export
+
+    layout = Layout.PLATE if path.suffix.lower() in _PRINTED else Layout.ASSEMBLED
+    return export(source, path, ExportSettings(layout=layout))
+
+
+def _write_blueprint(path: Path, blueprint: Blueprint) -> None:
+    write_text(path, _text(path, blueprint))
+
+
+def _text(path: Path, blueprint: Blueprint) -> str:
+    return design_text(
+        path, blueprint.padded, "pieces" if not blueprint.shaped else None if blueprint.board else "board"
+    )

@@ -1,0 +1,78 @@
+"""The scene of a position: its board, the pieces on it, and the tray of those that are spare."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from polycube.formats.text.palette import mark_colour, piece_colours
+from polycube.games.play.hand import resting_pose
+from polycube.games.play.position import Position
+from polycube.geometry.piece import Placement
+from polycube.geometry.puzzle import Puzzle
+from polycube.viewer.model.view_state import label_tiles
+from polycube.viewer.ui.ground import Ground
+from polycube.viewer.ui.scene import Framing, Key, Scene, Tray, TraySlot, parts_in_order
+
+
+class _TrayLooks(NamedTuple):
+    colours: dict[str, str]
+    poses: dict[str, Placement]  # filled as pieces come into view
+
+
+def require_playable(puzzle: Puzzle) -> None:
+    """Only cubes can be pointed at inside a solid."""
+    if puzzle.board.normal is None and not puzzle.lattice.cubic:
+        raise puzzle.lattice.refusal(
+            "Playing on a board that is not one level layer",
+            "Choose a flat board, or use `cube view`.",
+        )
+
+
+def ground_of(position: Position) -> Ground:
+    puzzle = position.puzzle
+    if position.freeform:
+        return Ground.around(position.occupant, puzzle.lattice, puzzle.board.normal)
+    return Ground.of(puzzle)
+
+
+def board_scene(
+    position: Position, title: str, status: str, tip: str, keys: Mapping[str, Sequence[Key]], held: Placement | None
+) -> Scene:
+    """`held` is the piece in hand, as it is turned now."""
+    puzzle, ground = position.puzzle, ground_of(position)
+    endless = set(position.spare.values()) == {None}
+    tray = Tray(
+        "Any number" if endless else "Tray",
+        tuple(puzzle.by_name),
+        partial(_slot, position, _tray_looks(puzzle), held, endless),
+        puzzle.lattice,
+        puzzle.board.normal,
+        held and held.name,
+    )
+    return Scene(
+        title,
+        status,
+        tip,
+        parts_in_order(puzzle, position.placements),
+        keys,
+        Framing.of(ground),
+        ground,
+        mapped=ground if ground.normal is None and not ground.endless else None,
+        tray=tray,
+        vacant=[] if ground.normal is None else label_tiles(puzzle.board, position.occupant),
+    )
+
+
+@lru_cache(maxsize=2)
+def _tray_looks(puzzle: Puzzle) -> _TrayLooks:
+    return _TrayLooks(piece_colours(puzzle), {})
+
+
+def _slot(position: Position, looks: _TrayLooks, held: Placement | None, endless: bool, name: str) -> TraySlot:
+    puzzle, left, (colours, poses) = position.puzzle, position.spare[name], looks
+    if name not in poses:
+        poses[name] = resting_pose(puzzle, name)
+    pose = held if held and held.name == name else poses[name]
+    paints = (mark_colour(puzzle, mark) if mark else colours[name] for mark in pose.colours or [0] * len(pose.cells))
+    copies = "" if left in (0, 1) or endless else " ×∞" if left is None else f" ×{left}"
+    return TraySlot(name, pose.cells, tuple(paints), copies, used=left == 0)
