@@ -11,7 +11,7 @@ from peers import xcover
 
 import polycube
 from polycube.cover.solve import count_covers
-from polycube.jit.bits import PATH
+from polycube.jit.machine import PATH
 
 REPEATS = 9
 

@@ -12,7 +12,7 @@ from polycube.cover.running.schedule import all_cores
 from polycube.cover.symmetry.split import Part, pinned
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness
-from polycube.jit.bits import PATH
+from polycube.jit.machine import PATH
 from polycube.solving.formulations import formulations
 from polycube.solving.solve import Result, solve
 from polycube.solving.translate import translate

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from llvmlite import ir
 from llvmlite.ir import IRBuilder as Builder
 from llvmlite.ir import Value
-from numba import types
-from numba.core import cgutils
 
-from polycube.jit.bits import I1, I32, I64, INDEX, PATH, WORD, WORDS, call, has, instruction
+from polycube.jit.bits import I1, I32, I64, INDEX, NOTHING, TWO_WORDS, WORD, WORDS, call, instruction, variable
+from polycube.jit.machine import PATH, has
 
 LANES = {"avx512": 8, "avx2": 4, "portable": 2}[PATH]
 _VECTOR = ir.VectorType(I64, LANES)
@@ -50,7 +49,7 @@ def _store(b: Builder, vector: Value, words: Value, index: Value) -> None:
 @contextmanager
 def _each_vector(b: Builder, count: Value) -> Iterator[Value]:
     """Loop over a list, at least once. Lists are short, so unrolling would only add branches to mispredict."""
-    offset = cgutils.alloca_once_value(b, I64(0))
+    offset = variable(b, I64(0))
     body, after = b.append_basic_block(), b.append_basic_block()
     b.branch(body)
     b.position_at_end(body)
@@ -86,13 +85,14 @@ def _packing_table(module: ir.Module) -> Value:
         halves = ir.VectorType(I32, 8)
         rows = [[half for half in range(8) if wanted >> half // 2 & 1] for wanted in range(16)]
         table = ir.Constant(ir.ArrayType(halves, 16), [ir.Constant(halves, (row + [0] * 8)[:8]) for row in rows])
-        cgutils.global_constant(module, "packing", table)
+        constant = ir.GlobalVariable(module, table.type, "packing")
+        constant.linkage, constant.global_constant, constant.initializer = "internal", True, table
     return module.globals["packing"]
 
 
 def _copy_where(b: Builder, test: str, words: Value, *arguments: Value) -> Value:
     values, tests, count, to, mask = arguments
-    end, masks = cgutils.alloca_once_value(b, to), _splat(b, mask)
+    end, masks = variable(b, to), _splat(b, mask)
     with _each_vector(b, count) as offset:
         wanted = b.icmp_unsigned(test, b.and_(_load(b, words, tests, offset), masks), _ZEROS)
         b.store(_store_packed(b, _load(b, words, values, offset), wanted, words, b.load(end)), end)
@@ -119,14 +119,14 @@ def copy_hit(b: Builder, words: Value, values: Value, tests: Value, count: Value
 @instruction(WORD, WORDS, INDEX, INDEX, INDEX, WORD)
 def union_of_clear(b: Builder, words: Value, values: Value, tests: Value, count: Value, mask: Value) -> Value:
     """The union of the values whose test word avoids the mask."""
-    union, masks = cgutils.alloca_once_value(b, _ZEROS), _splat(b, mask)
+    union, masks = variable(b, _ZEROS), _splat(b, mask)
     with _each_vector(b, count) as offset:
         clear = b.icmp_unsigned("==", b.and_(_load(b, words, tests, offset), masks), _ZEROS)
         b.store(b.or_(b.load(union), b.and_(b.sext(clear, _VECTOR), _load(b, words, values, offset))), union)
     return _reduce(b, "or", b.load(union))
 
 
-@instruction(types.void, WORDS, INDEX, INDEX, INDEX, INDEX, WORD)
+@instruction(NOTHING, WORDS, INDEX, INDEX, INDEX, INDEX, WORD)
 def add_clashes(b: Builder, words: Value, values: Value, earlier: Value, count: Value, to: Value, mask: Value) -> None:
     """Write `earlier | values & mask`."""
     masks = _splat(b, mask)
@@ -135,12 +135,12 @@ def add_clashes(b: Builder, words: Value, values: Value, earlier: Value, count: 
         _store(b, clashes, words, b.add(to, offset))
 
 
-@instruction(types.UniTuple(WORD, 2), WORDS, INDEX, INDEX, INDEX, WORD, WORD)
+@instruction(TWO_WORDS, WORDS, INDEX, INDEX, INDEX, WORD, WORD)
 def unions_of_two(
     b: Builder, words: Value, start: Value, stride: Value, count: Value, *masks: Value
 ) -> tuple[Value, ...]:
     """`union_of_clear` in one pass, for options that take two words, `stride` apart."""
-    unions, tests = [cgutils.alloca_once_value(b, _ZEROS) for _ in masks], [_splat(b, mask) for mask in masks]
+    unions, tests = [variable(b, _ZEROS) for _ in masks], [_splat(b, mask) for mask in masks]
     with _each_vector(b, count) as offset:
         planes, clear = _test_two(b, words, start, stride, offset, tests)
         for union, plane in zip(unions, planes, strict=True):
@@ -152,7 +152,7 @@ def unions_of_two(
 def copy_two(b: Builder, words: Value, start: Value, stride: Value, count: Value, *masks: Value) -> Value:
     """`copy_clear` in one pass, for two planes of masks and one of numbers. The copies lie four strides on."""
     to, tests = b.add(start, b.mul(stride, I64(4))), [_splat(b, mask) for mask in masks]
-    end = cgutils.alloca_once_value(b, to)
+    end = variable(b, to)
     shifts = [b.mul(stride, I64(plane)) for plane in range(3)]
     with _each_vector(b, count) as offset:
         planes, clear = _test_two(b, words, start, stride, offset, tests)
@@ -188,7 +188,7 @@ def rarest(b: Builder, words: Value, start: Value, count: Value, wanted: Value) 
 
 def _rarest(b: Builder, width: int, words: Value, start: Value, count: Value, wanted: Value) -> Value:
     """Counters are bit-sliced: bit i of digits[d] is binary digit d of the count of bit i. The last marks overflow."""
-    slots = [cgutils.alloca_once_value(b, _ZEROS) for _ in range(width + 1)]
+    slots = [variable(b, _ZEROS) for _ in range(width + 1)]
     with _each_vector(b, count) as offset:
         carry = _load(b, words, start, offset)
         for slot in slots[:-1]:

@@ -11,7 +11,7 @@ import pytest
 SEARCH = """
 import hashlib, random
 from cover_problems import brute_force, random_problem, search
-from polycube.jit.bits import PATH
+from polycube.jit.machine import PATH
 from polycube.cover.engines.filter.engine import FilterEngine
 from polycube.library.loading import load_puzzle
 from polycube.solving.translate import translate
@@ -25,14 +25,11 @@ print(PATH, [(len(rows), nodes) for rows, nodes in results], hashlib.sha256(repr
 """
 
 ASSEMBLY = """
-import numba, numpy as np
-from polycube.jit.vectors import copy_clear, rarest
+from polycube.jit import build, machine
 
-@numba.njit("i8(u8[::1], i8, u8)")
-def step(words, count, mask):
-    return rarest(words, count, copy_clear(words, 0, 0, count, count, mask), mask)
-
-print(step.inspect_asm(step.signatures[0]))
+words, number = ["array", "<u8", 1, True], ["number", "int64"]
+code, _ = build.optimised("jit.sample_kernels", "vector_step", [words, number, ["number", "uint64"]])
+print(machine.target_machine().emit_assembly(code))
 """
 
 ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
@@ -61,6 +58,7 @@ def test_every_path_visits_the_same_nodes_in_the_same_order(path, native):
     assert run(SEARCH, **variables) == f"{path} {native[1]}"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not ON_X86, reason="LLVM is asked for x86 instructions")
 @pytest.mark.parametrize(
     "name, features, instruction",

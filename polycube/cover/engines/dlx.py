@@ -13,7 +13,7 @@ import numpy as np
 from polycube.cover.engines.base import BUDGET, NODES, PEEK, WORK, Engine, Report, open_frame, record
 from polycube.cover.jobs import CHOOSE, EXTEND, Job
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
-from polycube.jit.compile import helper, kernel, signed
+from polycube.jit.compile import bind, helper, kernel, signed
 
 UP, DOWN, ITEM, OPTION = range(4)  # of a node; nodes 0 to items - 1 head the columns
 LEFT, RIGHT, LENGTH, NEED, ROOM = range(5)  # of an item; one more heads the ring of needed items
@@ -32,19 +32,18 @@ class Links(NamedTuple):
 
 
 class DancingLinks(Engine):
-    name = "dlx"
     node_cost, work_cost = 200.0, 12.0
 
     def __init__(self, problem: ExactCover) -> None:
         super().__init__(problem)
-        self.links = _link(problem)
+        self._search = bind(_search, _link(problem), self.report)
 
     @staticmethod
     def objection(problem: ExactCover) -> str | None:
         return None
 
     def search(self, job: Job) -> None:
-        _search(self.links, self.report, *job)
+        self._search(*job)
 
 
 def _link(problem: ExactCover) -> Links:

@@ -15,19 +15,19 @@ from polycube.cover.engines.filter.wide import search_wide
 from polycube.cover.jobs import Job
 from polycube.cover.problem import ExactCover
 from polycube.jit.bits import ALL
+from polycube.jit.compile import bind
 
 _MOST_STACK_WORDS = 1 << 27  # for the worst case; the pages that a search never reaches cost nothing
 
 
 class FilterEngine(Engine):
-    name = "filter"
     node_cost, work_cost = 40.0, 0.28
 
     def __init__(self, problem: ExactCover) -> None:
         super().__init__(problem)
         items = _items_that_matter(problem)
         self.bit_of_item = {item: bit for bit, item in enumerate(items.tolist())}
-        self.lists = _lay_out(problem, items)
+        self._search = bind(search_wide, _lay_out(problem, items), self.report)
 
     @staticmethod
     def objection(problem: ExactCover) -> str | None:
@@ -40,7 +40,7 @@ class FilterEngine(Engine):
         return None
 
     def search(self, job: Job) -> None:
-        search_wide(self.lists, self.report, job.forced, job.excluded, self.bit_of_item.get(job.item, job.item))
+        self._search(job.forced, job.excluded, self.bit_of_item.get(job.item, job.item))
 
 
 def _items_that_matter(problem: ExactCover) -> np.ndarray:

@@ -7,7 +7,7 @@ from polycube.cover.engines.filter.lists import ITEM, LEAST, MOST, USED, Lists, 
 from polycube.cover.engines.filter.narrow import search_narrow
 from polycube.cover.jobs import CHOOSE, EXTEND
 from polycube.cover.problem import UNBOUNDED
-from polycube.jit.bits import ALL, NONE, ONE, PATH, count_bits, gather_bits, load, lowest_bit
+from polycube.jit.bits import ALL, NONE, ONE, count_bits, gather_bits, load, lowest_bit
 from polycube.jit.compile import helper, kernel, signed
 from polycube.jit.vectors import (
     FEW,
@@ -183,7 +183,8 @@ def _hand_back(lists: Lists, report: Report, deepest: int) -> None:
             report.frames[at + index] = lists.stack[_branch_at(lists, depth, index) + len(lists.clash) * level[STRIDE]]
 
 
-def _search_wide(lists: Lists, report: Report, forced: np.ndarray, excluded: np.ndarray, first_bit: int) -> None:
+@kernel
+def search_wide(lists: Lists, report: Report, forced: np.ndarray, excluded: np.ndarray, first_bit: int) -> None:
     meter, words = report.meter, len(lists.clash)
     _set_up(lists, report, forced, excluded)
     depth = signed(0)
@@ -227,6 +228,3 @@ def _search_wide(lists: Lists, report: Report, forced: np.ndarray, excluded: np.
         _start_child(lists, depth)
         _use(lists, at, level[STRIDE], depth + 1, signed(1))
     _hand_back(lists, report, depth)
-
-
-search_wide = kernel(_search_wide, PATH)
