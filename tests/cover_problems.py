@@ -62,9 +62,9 @@ def random_line(chance, line, crowded=False):
     return replace(ExactCover.from_options(options, *zip(*limits, strict=True)), line=line)
 
 
-def search(engine, budget):
+def search(engine, budget, job=None):
     """The solutions in the order found, and the nodes, handing back after every `budget` nodes."""
-    jobs, rows, count, nodes = [Job()], [], 0, 0
+    jobs, rows, count, nodes = [job or Job()], [], 0, 0
     while jobs:
         progress = engine.run(jobs, budget, listing=True)
         rows += [tuple(sorted(option for option in row if option >= 0)) for row in progress.rows.tolist()]

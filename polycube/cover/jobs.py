@@ -15,7 +15,8 @@ EXTEND = -2  # the forced options are a solution that is already counted: branch
 class Job(NamedTuple):
     """The solutions that hold all of `forced`, which must fit together, and none of `excluded`.
 
-    `item` is branched on first, so that a job handed back goes on in the very order in which it stopped.
+    `item`, which must still be needed, is branched on first, so that a job handed back goes on in the very order in
+    which it stopped.
     """
 
     forced: np.ndarray = NO_OPTIONS

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from polycube import showing
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -27,6 +28,9 @@ class Result:
     nodes: int
     seconds: float
     solutions: tuple[Solution, ...] = field(default=(), repr=False)  # the first few
+
+    def _repr_svg_(self) -> str:
+        return showing.show("svg", self)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cube solve --json` prints."""

@@ -5,7 +5,7 @@ import pytest
 
 import polycube
 from polycube.cover.jobs import Job
-from polycube.cover.planning import planner as planning
+from polycube.cover.planning import costs
 from polycube.cover.running.progress import Gauge
 from polycube.cover.running.search import Demand, Resources
 from polycube.geometry.checker import faults
@@ -63,8 +63,8 @@ def test_a_search_that_is_cut_short_says_so():
 
 
 def test_dropping_useless_options_and_other_pivots_change_no_count(monkeypatch):
-    for threshold in ("_QUICK_ENOUGH", "_WORTH_PRUNING", "_WORTH_OTHER_PIVOTS"):
-        monkeypatch.setattr(planning, threshold, 0)
+    for threshold in ("WORTH_COMPARING", "WORTH_PRUNING", "WORTH_OTHER_PIVOTS"):
+        monkeypatch.setattr(costs, threshold, 0)
     search = planned(polycube.load("3x20"))
     assert search.state.plan.recipe.dropped
     assert [solve(polycube.load(name)).distinct for name in ("3x20", "soma", "welded-tetrasticks")] == [2, 240, 3]

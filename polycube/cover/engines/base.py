@@ -55,10 +55,10 @@ class Branches(NamedTuple):
 class Engine(ABC):
     """One problem prepared for one thread."""
 
-    name: ClassVar[str]
-    # A model of the time for one node, in nanoseconds. It is fixed so that every machine makes the same plan.
+    # The time for one node, in nanoseconds: see planning/costs.py.
     node_cost: ClassVar[float]
     work_cost: ClassVar[float]
+    first_probes: ClassVar[int] = 16  # enough for a first idea of the size of its tree
 
     def __init__(self, problem: ExactCover) -> None:
         self.problem = problem
@@ -82,7 +82,7 @@ class Engine(ABC):
 
     @abstractmethod
     def search(self, job: Job) -> None:
-        """Call the kernel."""
+        """Call the kernel. An engine that cannot honour the job raises ValueError, and never miscounts it."""
 
     def run(self, jobs: list[Job], budget: int, listing: bool) -> EngineRun:
         """Search the jobs in order, for about `budget` nodes."""
@@ -97,7 +97,9 @@ class Engine(ABC):
                 left = self._handed_back(job) + jobs[index + 1 :]
                 break
         nodes = int(meter[NODES])
-        return EngineRun(int(meter[SOLUTIONS]), nodes, self.report.rows[: meter[ROWS]].copy(), left, nodes)
+        rows = self.report.rows[: meter[ROWS]]
+        width = np.count_nonzero((rows >= 0).any(axis=0))  # `depth` can be far more than any solution takes
+        return EngineRun(int(meter[SOLUTIONS]), nodes, rows[:, :width].copy(), left, nodes)
 
     def peek(self, job: Job) -> Branches:
         meter, frames = self.report.meter, self.report.frames

@@ -6,16 +6,16 @@ from polycube.clock import check_in
 from polycube.cover.engines.registry import engine_class
 from polycube.cover.jobs import Job
 from polycube.cover.plan import Plan
+from polycube.cover.planning import costs
 from polycube.cover.worker import Task, Worker
 
-_LONGEST = 0.4  # seconds, by the fixed model
 _TRIAL_MEMORY = 1 << 26
 
 
 def memo_seconds(plan: Plan, tree: float, effort: float) -> float:
     """The predicted time on one core, given the nodes of the plain sweep's `tree`."""
-    node_seconds = engine_class("memo").node_cost / 1e9
-    return node_seconds * _memo_nodes(plan, tree, int(min(effort, _LONGEST) / node_seconds))
+    node_seconds = engine_class(plan.recipe.engine).node_cost / 1e9
+    return node_seconds * _memo_nodes(plan, tree, int(min(effort, costs.MOST_MEMO_TRIAL_SECONDS) / node_seconds))
 
 
 def _memo_nodes(plan: Plan, tree: float, budget: int) -> float:

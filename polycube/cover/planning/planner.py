@@ -1,32 +1,20 @@
 """Choosing the engine, the fill order and the pivots.
 
-Probes are seeded and priced by a fixed model, never by the clock, so every machine makes the same plan and
-numbers the solutions alike. The effort grows with the predicted length of the search.
+Probes are seeded, and priced by `costs`. The effort grows with the predicted length of the search.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polycube.cover.engines.registry import check_engine, engine_class
+from polycube.cover.engines.registry import AUTO, DLX, MEMO, SWEEP, check_engine, engine_class
 from polycube.cover.plan import Formulation, Plan, Recipe, follow, split_with
-from polycube.cover.planning.candidates import Candidate, Prospect, promise, race, recipes
+from polycube.cover.planning import costs
+from polycube.cover.planning.candidates import Candidate, Prospect, prospect, race, recipes
 from polycube.cover.planning.estimate import Estimate
 from polycube.cover.planning.memo_trial import memo_seconds
 from polycube.cover.planning.pruning import useless_options
 from polycube.cover.problem import ExactCover
 from polycube.cover.symmetry.split import NO_PIVOT, Part, pivots
-
-# Predicted seconds.
-_QUICK_ENOUGH = 0.1
-_WORTH_REMEMBERING = 0.15
-_WORTH_WIDE_SWEEPS = 0.7
-_WORTH_PRUNING = 1.0
-_WORTH_OTHER_PIVOTS = 30
-_ENDLESS = 1e8  # all that can be wanted is a few solutions, and soon
-
-_DEEP, _FEW_KINDS = 15, 6
-_MOST_SPLITS = 40
-_DEEPEST_SPLIT = 3  # each split leaves a fraction of the search, which soon costs less to sift than to split again
 
 
 class PlanChoice(NamedTuple):
@@ -38,44 +26,38 @@ def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool
     """`counting` allows a plan that counts without listing. It changes neither the solutions' order nor the engine."""
     check_engine(engine)
     ways = recipes(formulations, engine)
-    sweeps = [recipe for recipe in ways if recipe.engine == "sweep"]
-    if engine == "auto" and sweeps and _repeats_pieces(formulations[sweeps[0].formulation].problem):
-        engine, ways = "memo", sweeps
+    sweeps = [recipe for recipe in ways if recipe.engine == SWEEP]
+    if engine == AUTO and sweeps and _repeats_pieces(formulations[sweeps[0].formulation].problem):
+        engine, ways = MEMO, sweeps
     field = _first_round(ways, formulations)
     best = field[0]
-    endless = not best.size.whole or best.size.seconds > _ENDLESS
-    if best.size.seconds > _WORTH_PRUNING and not endless and engine != "dlx":
+    endless = not best.size.whole or best.size.seconds > costs.ENDLESS
+    if best.size.seconds > costs.WORTH_PRUNING and not endless and engine != DLX:
         field = _pruned(field, formulations)
-        best = _best_pivot(field[0], formulations) if field[0].size.seconds > _WORTH_OTHER_PIVOTS else field[0]
+        best = _best_pivot(field[0], formulations) if field[0].size.seconds > costs.WORTH_OTHER_PIVOTS else field[0]
 
-    sweep = (
-        best if best.recipe.engine == "sweep" else next((one for one in field if one.recipe.engine == "sweep"), None)
-    )
-    worth_a_trial = best.size.seconds > _WORTH_REMEMBERING and (sweep is best or not endless)
-    if sweep is not None and (engine == "memo" or (engine == "auto" and worth_a_trial)):
-        plan = _plan(sweep.recipe._replace(engine="memo"), formulations)
-        narrow = promise(sweep.recipe, formulations[sweep.recipe.formulation]) is Prospect.NARROW_SWEEP
-        # A short trial understates what a memo gains over a long search, and across a narrow board that is plenty.
-        safe_bet = best.size.seconds > _WORTH_PRUNING and (
-            sweep is best or (narrow and sweep.seconds < 30 * best.seconds)
-        )
-        if engine == "memo" or safe_bet or _memo_wins(plan, sweep, best):
+    # A memo searches the tree of a sweep, so the best sweep is its candidate.
+    sweep = next((one for one in (best, *field) if one.recipe.engine == SWEEP), None)
+    worth_a_trial = engine == AUTO and best.size.seconds > costs.WORTH_A_MEMO_TRIAL and (sweep is best or not endless)
+    if sweep is not None and (engine == MEMO or worth_a_trial):
+        plan = _plan(sweep.recipe._replace(engine=MEMO), formulations)
+        if engine == MEMO or _memo_wins(plan, sweep, best, formulations):
             return PlanChoice(_with_burnside(plan, formulations) if counting else plan, sweep.size)
     return PlanChoice(_plan(best.recipe, formulations), best.size)
 
 
 def _repeats_pieces(problem: ExactCover) -> bool:
     """Many copies of a few kinds: states merge so often that a memo wins, in a tree too deep for probes to judge."""
-    return problem.depth > _DEEP and problem.items - problem.line <= _FEW_KINDS
+    return problem.depth > costs.REPEATS_DEPTH and problem.items - problem.line <= costs.REPEATS_KINDS
 
 
 def _first_round(ways: list[Recipe], formulations: Sequence[Formulation]) -> list[Candidate]:
     first, *others = ways
     field = [Candidate.unsplit(first, formulations[first.formulation])]
-    if field[0].seconds < _QUICK_ENOUGH and field[0].problem.depth <= 2 * _DEEP:
+    if field[0].seconds < costs.WORTH_COMPARING and field[0].problem.depth <= costs.DEEPEST_TRUSTED:
         return field
-    if field[0].seconds < _WORTH_WIDE_SWEEPS:
-        others = [one for one in others if promise(one, formulations[one.formulation]) is not Prospect.WIDE_SWEEP]
+    if field[0].seconds < costs.WORTH_WIDE_SWEEPS:
+        others = [one for one in others if prospect(one, formulations[one.formulation]) is not Prospect.WIDE_SWEEP]
     return race(field + [Candidate.unsplit(recipe, formulations[recipe.formulation]) for recipe in others])
 
 
@@ -96,12 +78,19 @@ def _pruned(field: list[Candidate], formulations: Sequence[Formulation]) -> list
 
 
 def _best_pivot(leader: Candidate, formulations: Sequence[Formulation]) -> Candidate:
-    plans = {plan.recipe: plan for plan in (_plan(leader.recipe, formulations, rank) for rank in range(3))}
+    plans = {
+        plan.recipe: plan for plan in (_plan(leader.recipe, formulations, rank) for rank in range(costs.PIVOTS_TRIED))
+    }
     return race([Candidate.planned(plan, leader.problem) for plan in plans.values()])[0] if len(plans) > 1 else leader
 
 
-def _memo_wins(plan: Plan, sweep: Candidate, best: Candidate) -> bool:
-    return memo_seconds(plan, sweep.size.nodes, best.size.seconds / 30) < best.size.seconds
+def _memo_wins(plan: Plan, sweep: Candidate, best: Candidate, formulations: Sequence[Formulation]) -> bool:
+    seconds = best.size.seconds
+    narrow = prospect(sweep.recipe, formulations[sweep.recipe.formulation]) is Prospect.NARROW_SWEEP
+    within_reach = sweep is best or (narrow and sweep.seconds < costs.MEMO_GAIN * best.seconds)
+    if within_reach and seconds > costs.WORTH_A_MEMO_UNTRIED:
+        return True
+    return memo_seconds(plan, sweep.size.nodes, seconds / costs.MEMO_TRIAL_DIVISOR) < seconds
 
 
 def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int = 0) -> Plan:
@@ -113,7 +102,7 @@ def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int 
     def choose(part: Part) -> int:
         nonlocal splits
         splits += 1
-        if splits > _MOST_SPLITS or part.splits >= _DEEPEST_SPLIT or not len(ranked := pivots(part)):
+        if splits > costs.MOST_SPLITS or part.splits >= costs.DEEPEST_SPLIT or not len(ranked := pivots(part)):
             return NO_PIVOT
         return int(ranked[min(first_pivot, len(ranked) - 1) if splits == 1 else 0])
 
@@ -123,4 +112,4 @@ def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int 
 def _with_burnside(plan: Plan, formulations: Sequence[Formulation]) -> Plan:
     """The plan that counts by Burnside's lemma, unless some term of the sum cannot be swept."""
     counting = follow(plan.recipe._replace(burnside=True), formulations[plan.recipe.formulation])
-    return plan if any(engine_class("memo").objection(part.problem) for part in counting.parts) else counting
+    return plan if any(engine_class(MEMO).objection(part.problem) for part in counting.parts) else counting

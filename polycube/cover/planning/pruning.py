@@ -1,4 +1,8 @@
-"""Finding, before the search, options that no solution can use."""
+"""Finding, before the search, options that no solution can use.
+
+Some option of each needed item will be chosen. So an option that clashes with all of that item's options, and is not
+one of them, can never be. With a bit set of clashes for each option, one AND over an item's options finds them all.
+"""
 
 import numpy as np
 
@@ -23,6 +27,7 @@ def useless_options(problem: ExactCover) -> tuple[int, ...]:
     if problem.colours is not None or not problem.options or _effort(problem) > _MOST_WORDS:
         return ()
     words = problem.options // 64 + 1
+    # Each set of options is a row of words: those that cover each item, then those that clash with each option.
     columns = np.zeros((problem.items, words), "<u8")
     np.add.at(columns, (problem.entries, problem.owners >> 6), np.uint64(1) << (problem.owners & 63).astype(np.uint64))
     exclusive = np.where(problem.most[:, None] == 1, columns, 0)
@@ -31,6 +36,7 @@ def useless_options(problem: ExactCover) -> tuple[int, ...]:
     live = np.ones(problem.options, bool)
     while True:
         check_in()
+        # The live options of each needed item, item by item.
         entries = by_item[live[problem.owners[by_item]] & (problem.least[problem.entries[by_item]] > 0)]
         items, lengths = np.unique(problem.entries[entries], return_counts=True)
         blocking = _reduce_rows(np.bitwise_and, clashes, problem.owners[entries], offsets(lengths)) & ~columns[items]

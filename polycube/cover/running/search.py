@@ -20,7 +20,7 @@ from polycube.cover.running.state import Found, Listing, SearchState
 from polycube.cover.worker import TaskResult, Worker
 from polycube.errors import option
 
-_BATCH = 256  # solutions handed over in one step
+_BATCH = 2048  # solutions handed over in one step
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from cover_problems import brute_force, random_line, random_problem, search
 
@@ -52,6 +53,28 @@ def test_sweeps_match_brute_force(engine_type, line):
 def test_sweeps_with_more_than_a_page_of_options_at_a_cell(engine_type):
     chance = random.Random(2)
     check(engine_type, [random_line(chance, 2, crowded=True) for _ in range(6)])
+
+
+@pytest.mark.parametrize("engine_type", [DancingLinks, FilterEngine, Sweep, Memo])
+def test_a_random_job_is_honoured_or_refused(engine_type):
+    chance, honoured, refused = random.Random(3), 0, 0
+    for problem in (random_line(chance, chance.choice([4, 6, 65])) for _ in range(40)):
+        solutions, engine = sorted(brute_force(problem)), engine_type(problem)
+        for _ in range(25 if solutions else 0):
+            one = chance.choice(solutions)
+            forced = chance.sample(one, chance.randint(0, len(one)))
+            if chance.random() < 0.5:
+                forced.sort(key=lambda option: min(problem.option(option)))
+            others = [option for option in range(problem.options) if option not in forced]
+            excluded = chance.choices(others, k=chance.choice([0, 0, 1, 2, 5]))
+            try:
+                found, _ = search(engine, 3, Job(np.array(forced, np.int32), np.array(excluded, np.int32)))
+            except ValueError:
+                refused += 1
+                continue
+            honoured += 1
+            assert sorted(found) == [one for one in solutions if set(forced) <= set(one) and not {*excluded} & {*one}]
+    assert honoured > 100 and bool(refused) == issubclass(engine_type, Sweep)
 
 
 def test_options_that_share_all_of_their_items():

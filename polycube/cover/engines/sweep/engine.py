@@ -8,30 +8,35 @@ import numpy as np
 
 from polycube.cover.engines.base import BUDGET, LISTING, NODES, PEEK, Engine, Report, close_frame, open_frame, record
 from polycube.cover.engines.sweep import tables as sweep_tables
-from polycube.cover.engines.sweep.tables import SweepTables, fitting, move, replay, satisfied, write_frame
-from polycube.cover.jobs import CHOOSE, Job
+from polycube.cover.engines.sweep.tables import REFUSED, SweepTables, fitting, move, replay, satisfied, write_frame
+from polycube.cover.jobs import CHOOSE, EXTEND, Job
 from polycube.cover.problem import ExactCover
 from polycube.jit.bits import ALL, ONE, load, lowest_bit
-from polycube.jit.compile import helper, kernel, signed
+from polycube.jit.compile import bind, helper, kernel, signed
 
 POSITION, WINDOW, COUNTERS, FITS, SLOT = range(5)  # of a level
 
 
 class Sweep(Engine):
-    name = "sweep"
     node_cost, work_cost = 13.0, 0.0
+    first_probes = 48  # its subtrees vary more
 
     def __init__(self, problem: ExactCover) -> None:
         super().__init__(problem)
         self.tables = sweep_tables.build_tables(problem)
-        self.levels = np.zeros((problem.depth + 1, 5), np.uint64)
+        self._search = bind(_search, self.tables, np.zeros((problem.depth + 1, 5), np.uint64), self.report)
 
     @staticmethod
     def objection(problem: ExactCover) -> str | None:
         return sweep_tables.objection(problem)
 
     def search(self, job: Job) -> None:
-        _search(self.tables, self.levels, self.report, job.forced, job.excluded)
+        self.require_honoured(job.item != EXTEND and self._search(job.forced, job.excluded))
+
+    @staticmethod
+    def require_honoured(honoured: bool) -> None:
+        if not honoured:
+            raise ValueError("A sweep takes only a job that fills the line from its start, and tries options in order.")
 
 
 @helper
@@ -52,15 +57,18 @@ def _peek(
 
 
 @kernel
-def _search(tables: SweepTables, levels: np.ndarray, report: Report, forced: np.ndarray, excluded: np.ndarray) -> None:
+def _search(tables: SweepTables, levels: np.ndarray, report: Report, forced: np.ndarray, excluded: np.ndarray) -> bool:
     meter = report.meter
     position, window, counters, first = replay(tables, report, forced, excluded)
+    if position == REFUSED:
+        return False
     if position == tables.line:
         if satisfied(tables, counters):
             record(report, len(forced))
-        return
+        return True
     if meter[BUDGET] == PEEK:
-        return _peek(tables, report, position, window, counters, first)
+        _peek(tables, report, position, window, counters, first)
+        return True
     nodes, budget = meter[NODES], meter[BUDGET]
     depth, page, slot = np.uint64(0), first >> 6, -1
     fits = fitting(tables, page, window, counters) & ALL << np.uint64(first & 63)
@@ -105,3 +113,4 @@ def _search(tables: SweepTables, levels: np.ndarray, report: Report, forced: np.
             record(report, length + 1)
             budget = meter[BUDGET]
     meter[NODES] = nodes
+    return True

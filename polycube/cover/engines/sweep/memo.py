@@ -14,11 +14,11 @@ import numpy as np
 from polycube.cover.engines.base import BUDGET, LISTING, NODES, Engine, EngineRun, Report, record
 from polycube.cover.engines.sweep.engine import Sweep
 from polycube.cover.engines.sweep.memo_table import MemoTable, bucket_count, bucket_of, look_up, store
-from polycube.cover.engines.sweep.tables import SweepTables, fitting, move, replay, satisfied, write_frame
-from polycube.cover.jobs import Job
+from polycube.cover.engines.sweep.tables import REFUSED, SweepTables, fitting, move, replay, satisfied, write_frame
+from polycube.cover.jobs import EXTEND, Job
 from polycube.cover.problem import ExactCover
 from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit, prefetch
-from polycube.jit.compile import helper, kernel, signed
+from polycube.jit.compile import bind, helper, kernel, signed
 
 POSITION, WINDOW, COUNTERS, SLOT, BUCKET = range(5)  # of a child
 FIRST, NEXT, END, NODES_BEFORE = range(4)  # of a level: its children, and the meter on entering it
@@ -34,18 +34,18 @@ class Scratch(NamedTuple):
     levels: np.ndarray
     counts: np.ndarray  # limbs for each level, least significant first
     sizes: np.ndarray  # of each level's subtree in a plain sweep
-    report: np.ndarray
+    news: np.ndarray  # STORES and OVERFLOW
 
 
 class Memo(Sweep):
-    name = "memo"
     node_cost = 30.0
 
     def __init__(self, problem: ExactCover, table: MemoTable | None = None, first_place: int = 1) -> None:
         """Problems that share a table need places that do not overlap, one for each item of their lines."""
         super().__init__(problem)
         self.table, self.first_place = table or MemoTable(1 << 20), first_place
-        self.words: np.ndarray | None = None  # only during a run, or an idle engine would keep an outgrown table alive
+        # The kernel. It is set only during a run, or an idle engine would keep an outgrown table alive.
+        self._remembering: Callable[..., bool] | None = None
 
     @classmethod
     def for_parts(cls, problems: Sequence[ExactCover], memory: int | None) -> Callable[[int], Engine]:
@@ -59,7 +59,7 @@ class Memo(Sweep):
     def run(self, jobs: list[Job], budget: int, listing: bool) -> EngineRun:
         levels = self.problem.depth + 2
         while True:
-            self.words, limbs = self.table.current
+            words, limbs = self.table.current
             self.scratch = Scratch(
                 self.first_place,
                 (0,) * limbs,
@@ -70,17 +70,18 @@ class Memo(Sweep):
                 np.zeros(2, np.int64),
             )
             self.count, self.reach = 0, 0.0
+            self._remembering = bind(_search, self.tables, self.scratch, words, self.report)
             progress = super().run(jobs, budget, listing)
-            self.words = None
-            if not self.scratch.report[OVERFLOW]:
-                self.table.note_stores(int(self.scratch.report[STORES]))
+            self._remembering = None
+            if not self.scratch.news[OVERFLOW]:
+                self.table.note_stores(int(self.scratch.news[STORES]))
                 return progress._replace(solutions=self.count, reach=self.reach)
             self.table.widen(limbs)
 
     def search(self, job: Job) -> None:
-        if self.words is None:  # probes measure the plain tree
+        if self._remembering is None:  # probes measure the plain tree
             return super().search(job)
-        _search(self.tables, self.scratch, self.words, self.report, job.forced, job.excluded)
+        self.require_honoured(job.item != EXTEND and self._remembering(job.forced, job.excluded))
         self.count += int.from_bytes(self.scratch.counts[0].astype("<u8").tobytes(), "little")
         self.reach += float(self.scratch.sizes[0])
 
@@ -93,7 +94,7 @@ def _add_to_parent(scratch: Scratch, depth: int) -> None:
         counts[parent, limb] = total = partial + carry
         carry = np.uint64(partial < counts[here, limb] or total < partial)
     if carry:
-        scratch.report[OVERFLOW] = 1
+        scratch.news[OVERFLOW] = 1
     scratch.sizes[parent] += scratch.sizes[here]
 
 
@@ -115,16 +116,18 @@ def _is_zero(count: np.ndarray) -> bool:
 @kernel
 def _search(
     tables: SweepTables, scratch: Scratch, words: np.ndarray, report: Report, forced: np.ndarray, excluded: np.ndarray
-) -> None:
+) -> bool:
     meter, children, levels, counts = report.meter, scratch.children, scratch.levels, scratch.counts
     limbs, nodes = len(scratch.limbs), meter[NODES]
     buckets = bucket_count(words, limbs)
     position, window, counters, first = replay(tables, report, forced, excluded)
+    if position == REFUSED:
+        return False
     if position == tables.line:
         _set_count(scratch, 0, signed(satisfied(tables, counters)))
         if counts[0, 0]:
             record(report, len(forced))
-        return
+        return True
     depth, top = signed(0), signed(0)
     page, wanted = first >> 6, ALL << np.uint64(first & 63)
     while True:
@@ -156,12 +159,12 @@ def _search(
             finished = level[NEXT] == level[END]
             if finished and depth:
                 child, top = children[levels[depth - 1, NEXT] - 1], level[FIRST]
-                if nodes - level[NODES_BEFORE] >= _WORTH_STORING and not scratch.report[OVERFLOW]:
+                if nodes - level[NODES_BEFORE] >= _WORTH_STORING and not scratch.news[OVERFLOW]:
                     bucket, place = signed(child[BUCKET]), scratch.first_place + signed(child[POSITION])
                     store(
                         words, limbs, bucket, place, child[WINDOW], child[COUNTERS], counts[depth], scratch.sizes[depth]
                     )
-                    scratch.report[STORES] += 1
+                    scratch.news[STORES] += 1
                 _add_to_parent(scratch, depth)
                 depth -= 1
                 continue
@@ -169,7 +172,7 @@ def _search(
                 meter[NODES] = nodes
                 if not finished:
                     _hand_back(tables, scratch, report, first, depth)
-                return
+                return True
             child = children[np.uint64(level[NEXT])]
             level[NEXT] += 1
             position, window, counters = signed(child[POSITION]), child[WINDOW], child[COUNTERS]

@@ -16,6 +16,7 @@ from polycube.cover.problem import ExactCover, offsets
 from polycube.jit.bits import ALL, NONE, ONE, load, lowest_bit
 from polycube.jit.compile import helper, signed
 
+REFUSED = -1
 _WIDEST_SPAN = 62
 _MOST_PAGES = 8192
 
@@ -28,6 +29,7 @@ class SweepTables(NamedTuple):
     counter_bytes: int
     allowed: np.ndarray  # [page, byte, value], flat
     next_page: np.ndarray  # 0 after the last
+    positions: np.ndarray  # for each page
     moves: np.ndarray  # for each slot, what it adds to the window and to the counters
     options: np.ndarray  # for each slot, or -1
     slots: np.ndarray  # for each option, or -1
@@ -65,52 +67,82 @@ def _counters(problem: ExactCover) -> list[tuple[int, int, int, int]]:
     return sorted(counters, key=lambda counter: counter[3] > 1)
 
 
-@lru_cache(maxsize=2)  # the probes and every thread read the same tables
-def build_tables(problem: ExactCover) -> SweepTables:
-    line, (first, span) = problem.line, problem.spans()
-    unit = np.zeros(problem.items, np.uint64)
+class _CounterWord(NamedTuple):
+    """The counters of the items off the line, side by side in one word. See `SweepTables` for the last four fields.
+
+    A wide counter starts so high that one use too many carries into its top bit, the guard. Adding its lift makes
+    `least` uses carry there instead. So one addition counts every item of an option, and one AND tests every bound.
+    """
+
+    units: np.ndarray  # for each item, what one use adds
+    singles: list[int]  # the items with one-bit counters, which lie lowest
+    start: int
+    guards: int
+    lift: int
+    goals: int
+
+
+def _counter_word(problem: ExactCover) -> _CounterWord:
+    units, counters = np.zeros(problem.items, np.uint64), _counters(problem)
     shift = start = guards = lift = goals = 0
-    counters = _counters(problem)
     for item, least, most, width in counters:
-        unit[item], top = 1 << shift, 1 << shift + width - 1
+        units[item], top = 1 << shift, 1 << shift + width - 1
         if width == 1:
             goals |= top * least
         else:
             start, lift = start + top - (most + 1 << shift), lift + (most - least + 1 << shift)
             guards, goals = guards | top, goals | top
         shift += width
-    singles = [item for item, *_, width in counters if width == 1]
+    return _CounterWord(units, [item for item, *_, width in counters if width == 1], start, guards, lift, goals)
 
-    ahead = (problem.entries - first[problem.owners]).astype(np.uint64)
-    cells = problem.per_option(np.add, np.where(problem.entries < line, ONE << ahead, NONE))
-    uses = problem.per_option(np.add, unit[problem.entries])
 
+def _paginate(first: np.ndarray, line: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each option's slot, given where it starts; and each page's position and next page.
+
+    Pages 0 to `line` are the first of each position. Where over 64 options start together, more pages follow those.
+    """
     order = np.argsort(first, kind="stable")
     starting = np.bincount(first, minlength=line + 1)
-    extra = offsets(np.maximum(starting - 1, 0) // 64) + line + 1
-    rank = np.arange(problem.options) - offsets(starting)[first[order]]
-    slots = np.zeros(problem.options, np.int64)
+    extra = offsets(np.maximum(starting - 1, 0) // 64) + line + 1  # where each position's further pages begin
+    rank = np.arange(len(first)) - offsets(starting)[first[order]]  # among the options that start together
+    slots = np.zeros(len(first), np.int64)
     slots[order] = np.where(rank < 64, 64 * first[order] + rank, 64 * extra[first[order]] + rank - 64)
-    pages = int(extra[-1])
-    position = np.concatenate([np.arange(line + 1), np.repeat(np.arange(line + 1), np.diff(extra))])
-    following = np.concatenate([extra[:-1], np.arange(line + 2, pages + 1)])
-    next_page = np.where(following < extra[position + 1], following, 0).astype(np.uint64)
+    positions = np.concatenate([np.arange(line + 1), np.repeat(np.arange(line + 1), np.diff(extra))])
+    following = np.concatenate([extra[:-1], np.arange(line + 2, len(positions) + 1)])
+    return slots, positions, np.where(following < extra[positions + 1], following, 0).astype(np.uint64)
+
+
+@lru_cache(maxsize=2)  # the probes and every thread read the same tables
+def build_tables(problem: ExactCover) -> SweepTables:
+    line, (first, span), word = problem.line, problem.spans(), _counter_word(problem)
+    slots, positions, next_page = _paginate(first, line)
+    pages, singles = len(positions), word.singles
+
+    # An option's move is the items that it fills, counted from its first, and what it adds to the counters.
+    ahead = (problem.entries - first[problem.owners]).astype(np.uint64)
     moves, options = np.zeros((64 * pages, 2), np.uint64), np.full(64 * pages, -1, np.int32)
-    moves[slots, 0], moves[slots, 1], options[slots] = cells, uses, np.arange(problem.options)
+    moves[slots, 0] = problem.per_option(np.add, np.where(problem.entries < line, ONE << ahead, NONE))
+    moves[slots, 1] = problem.per_option(np.add, word.units[problem.entries])
+    options[slots] = np.arange(problem.options)
 
     # A required piece is overdue once the sweep has passed the start of all of its options.
     last_chance = np.full(problem.items, -1)
     np.maximum.at(last_chance, problem.entries, first[problem.owners])
-    overdue = (last_chance[singles] < position[:, None]) & (problem.least[singles] > 0)
-    window_bytes = max(-(-int(span.max(initial=0)) // 8), 1)
-    allowed = _allowed(moves.reshape(pages, 64, 2), window_bytes, overdue)
-    words = (np.uint64(word) for word in (start, guards, lift, goals))
+    overdue = (last_chance[singles] < positions[:, None]) & (problem.least[singles] > 0)
+    window_bytes, counter_bytes = max(-(-int(span.max(initial=0)) // 8), 1), -(-len(singles) // 8)
+    allowed = _allowed(moves.reshape(pages, 64, 2), window_bytes, overdue).ravel()
+    constants = map(np.uint64, (word.start, word.guards, word.lift, word.goals))
     return SweepTables(
-        line, window_bytes, -(-len(singles) // 8), allowed.ravel(), next_page, moves.ravel(), options, slots, *words
+        line, window_bytes, counter_bytes, allowed, next_page, positions, moves.ravel(), options, slots, *constants
     )
 
 
 def _allowed(moves: np.ndarray, window_bytes: int, overdue: np.ndarray) -> np.ndarray:
+    """For each page, byte and value of that byte, the options that it leaves possible.
+
+    A set bit bars the options that need it. A clear bit bars them all if its piece is overdue. The values are built up
+    a bit at a time: those with the bit are those without it, less the options that it bars.
+    """
     pages, singles = overdue.shape
     counter_bytes = -(-singles // 8)
 
@@ -167,24 +199,33 @@ def replay(
 ) -> tuple[int, np.uint64, np.uint64, int]:
     """The state after a job's options, and the first slot that is left to try there.
 
-    The job must be one that a sweep made: its options are in sweep order, and only the first few that start
-    at each position are excluded.
+    The position is REFUSED unless the job is one that a sweep could have made: each forced option starts at the first
+    empty item, and of the options that are still ahead, only the first few at that item are excluded.
     """
     position, window, counters = signed(0), NONE, tables.start
     for index, option in enumerate(forced):
+        if tables.positions[tables.slots[option] >> 6] != position:
+            return signed(REFUSED), window, counters, signed(0)
         report.path[index] = option
         position, window, counters = move(tables, tables.slots[option], position, window, counters)
-    first = 64 * position
-    for option in excluded:
-        page = position
-        while page != tables.slots[option] >> 6 and tables.next_page[page]:
-            page = signed(tables.next_page[page])
-        if page == tables.slots[option] >> 6:
-            first = max(first, tables.slots[option] + 1)
-    if first > 64 * position and first & 63 == 0:
-        page = signed(tables.next_page[(first >> 6) - 1])
-        first = 64 * (page if page else tables.line)  # the page of the line's end is empty
+    first, ahead = 64 * position, 0
+    for index, option in enumerate(excluded):
+        if tables.positions[tables.slots[option] >> 6] >= position and not _lists(excluded[:index], option):
+            ahead += 1
+    for _ in range(ahead):
+        if not _lists(excluded, tables.options[first]):
+            return signed(REFUSED), window, counters, signed(0)
+        page = signed(tables.next_page[first >> 6])
+        first = first + 1 if first & 63 < 63 else 64 * (page if page else tables.line)  # the line's end has no options
     return position, window, counters, first
+
+
+@helper
+def _lists(options: np.ndarray, wanted: int) -> bool:
+    for option in options:  # noqa: SIM110 (numba has no generators)
+        if option == wanted:
+            return True
+    return False
 
 
 @helper
