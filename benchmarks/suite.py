@@ -10,7 +10,7 @@ from measuring import describe_machine, in_turns, pinned_matrix
 from peers import PEERS
 
 import polycube
-from polycube.cover.planning.plan import ENGINES
+from polycube.cover.engines.registry import ENGINES
 from polycube.cover.solve import solve_cover
 from polycube.library import catalogue
 

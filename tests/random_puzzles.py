@@ -9,7 +9,7 @@ from oracles.orbit_counter import MOVES, BruteForce, moved, slid
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
 from polycube.geometry.families import mirror_image
-from polycube.geometry.lattices.base import Lattice, box_cells, neighbours
+from polycube.geometry.lattices import CUBES, STICKS
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -41,7 +41,7 @@ def _puzzle(rng):
     pieces, cut = {}, []
     for cells in _cut(rng, board):
         colours = tuple(rng.choice((0, 0, board.colours.get(cell, 1))) for cell in cells) if coloured else ()
-        gaps = rng.choice((0, 0, 0, 1, 2)) if board.lattice is Lattice.STICKS else 0
+        gaps = rng.choice((0, 0, 0, 1, 2)) if board.lattice is STICKS else 0
         piece = Piece("ABCDEFGHIJKLMNOPQ"[len(pieces)], cells, lattice=board.lattice, colours=colours, gaps=gaps)
         earlier = pieces.get(_kind(bare, piece))
         pieces[_kind(bare, piece)] = (
@@ -70,15 +70,15 @@ def _kind(puzzle, piece):
 
 
 def _board(rng):
-    lattice = Lattice.STICKS if rng.random() < 0.25 else Lattice.CUBES
-    cells = box_cells(rng.choice(GRIDS if lattice is Lattice.STICKS else BOXES), lattice)
+    lattice = STICKS if rng.random() < 0.25 else CUBES
+    cells = lattice.box(rng.choice(GRIDS if lattice is STICKS else BOXES))
 
     def pattern(chance):
         """A few cells, often with their images under one of the box's symmetries."""
         if rng.random() > chance:
             return set()
         chosen = set(rng.sample(cells, rng.randint(1, 2)))
-        sticks = lattice is Lattice.STICKS
+        sticks = lattice is STICKS
         move = rng.choice([move for move in MOVES if move[0][2] == 2 or not sticks])
         turned = {cell: moved(cell, move, sticks) for cell in cells}
         offset = [-value for value in min(turned.values())[:2]] + [0 if sticks else -min(turned.values())[2]]
@@ -101,7 +101,7 @@ def _cut(rng, board):
         free.remove(part[0])
         loose = rng.random() < 0.05  # a piece in several parts
         while len(part) < size:
-            near = free if loose else {near for cell in part for near in neighbours(cell, board.lattice)} & free
+            near = free if loose else {near for cell in part for near in board.lattice.neighbours(cell)} & free
             if not near:
                 break
             part.append(rng.choice(sorted(near)))

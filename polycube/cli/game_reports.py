@@ -1,13 +1,13 @@
 """What `cube game` prints when it is not playing: the boards, the openings and an analysis."""
 
 import json
-import time
 
 from rich.columns import Columns
 from rich.text import Text
 
 from polycube.cli.console import out
 from polycube.cli.game_text import Notation
+from polycube.clock import search_clock
 from polycube.formats.saves.envelope import placement_data
 from polycube.formats.text.drawing import draw
 from polycube.games.golomb.boards import BOARDS
@@ -35,7 +35,7 @@ def print_analysis(game: Game, seconds: float | None, nodes: int | None, as_json
     from polycube.games.golomb.search import MAX_EXACT_MOVES, analyse
 
     notation = None if as_json else Notation(game.puzzle)
-    started = time.monotonic()
+    started = search_clock()
     analysis = analyse(game, seconds=seconds, nodes=nodes)
     winner, line = analysis.winner, analysis.line
     if notation is None:
@@ -54,7 +54,7 @@ def print_analysis(game: Game, seconds: float | None, nodes: int | None, as_json
         out.print(f"The game is over: Player {2 - game.turn} has won. Add --after N to analyse it after N moves.")
         return True
     out.print(f"Player {game.turn + 1} is to move, and has {len(game.legal_moves):,} legal moves.")
-    effort = f"{analysis.nodes:,} positions in {time.monotonic() - started:.1f} s"
+    effort = f"{analysis.nodes:,} positions in {search_clock() - started:.1f} s"
     if winner is None:
         out.print(f"Undecided after {effort}. The best move found is {notation.move(line[0])} (*).")
         if len(game.legal_moves) > MAX_EXACT_MOVES:

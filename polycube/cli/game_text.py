@@ -14,7 +14,7 @@ from polycube.formats.text.layers import is_compact
 from polycube.formats.text.lettering import letters_for
 from polycube.formats.text.palette import ink, piece_colours
 from polycube.games.golomb.rules import Game
-from polycube.geometry.lattices.base import Cell, corner
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 
@@ -25,7 +25,7 @@ class Notation:
     def __init__(self, puzzle: Puzzle) -> None:
         if not is_compact(puzzle.board.cells):
             raise PuzzleError(f"The parts of {puzzle.name} lie too far apart to draw as text. Move them closer.")
-        self._puzzle, self._corner = puzzle, corner(puzzle.board.cells)
+        self._puzzle, self._corner = puzzle, puzzle.lattice.corner(puzzle.board.cells)
         self._colours = piece_colours(puzzle)
         self._cells = {self.cell(cell): cell for cell in puzzle.board.cells}
 

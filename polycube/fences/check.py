@@ -1,9 +1,13 @@
-"""What a fence encloses, and whether it keeps the rules. Shares no code with the searches."""
+"""What a fence encloses, and whether it keeps the rules.
+
+The searches use `fields` too, so it is tested on its own. The rest of the checker shares nothing with them.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from polycube.geometry.lattices.base import Cell, Point, components
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import Cell, Point
 from polycube.geometry.piece import Piece, Placement
 
 _KING_STEPS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
@@ -12,12 +16,12 @@ _KING_STEPS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 def fields(cells: Iterable[Cell]) -> list[list[Cell]]:
     """The empty regions that the cells shut in, each within one layer, largest first. A gap at a corner leaks."""
     wall, found = set(cells), []
-    for group in components(wall):  # only cells joined along edges can stop a leak
+    for group in CUBES.components(wall):  # only cells joined along edges can stop a leak
         for z in {z for _, _, z in group}:
             found += [(x, y, z) for x, y in _shut_in({(x, y) for x, y, height in group if height == z})]
     empty = set(found) - wall
     layers = ([cell for cell in empty if cell[2] == z] for z in sorted({z for _, _, z in empty}))
-    return sorted((field for layer in layers for field in components(layer)), key=len, reverse=True)
+    return sorted((field for layer in layers for field in CUBES.components(layer)), key=len, reverse=True)
 
 
 def enclosed_area(cells: Iterable[Cell]) -> int:
@@ -45,7 +49,7 @@ def fence_faults(
     wall = [cell for placement in placements for cell in placement.cells]
     if len(set(wall)) < len(wall):
         faults.append("Two pieces overlap.")
-    if len(components(wall)) > 1:
+    if len(CUBES.components(wall)) > 1:
         faults.append("The pieces are not all joined along edges.")
     enclosed = fields(wall)
     if len(enclosed) != 1:

@@ -1,27 +1,17 @@
 """The fence problems: enclose the largest field with a set of flat pieces."""
 
 import random
-import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
+from polycube.clock import search_clock
 from polycube.errors import PuzzleError
 from polycube.fences.check import fence_faults, fields
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import (
-    ROTATIONS,
-    TRANSFORMS,
-    Cell,
-    Lattice,
-    Point,
-    components,
-    corner,
-    extent,
-    in_plane,
-    shift,
-)
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import Cell, Point, in_plane, shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -29,6 +19,8 @@ from polycube.geometry.solution import Solution
 MAX_FENCE_CELLS = 400
 MAX_FENCE_PIECES = 64
 MAX_PIECE_CELLS = 12
+
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))  # anticlockwise; a heading is an index into these
 
 
 class Outline(StrEnum):
@@ -64,7 +56,7 @@ class FenceProblem:
     @cached_property
     def poses(self) -> list[list[list[Point]]]:
         """For each piece, its squares in each way that it may be turned."""
-        motions = in_plane(TRANSFORMS if self.flip else ROTATIONS)
+        motions = in_plane(CUBES.transforms if self.flip else CUBES.rotations)
         return [[[(x, y) for x, y, _ in pose.cells] for pose in piece.orientations(motions)] for piece in self.pieces]
 
     def placement(self, kind: int, squares: Iterable[Sequence[int]]) -> Placement:
@@ -93,10 +85,21 @@ class Fence:
 
     @property
     def field(self) -> list[Cell]:
-        return fields(wall_of(self.placements))[0]
+        return fields(wall_of(self.placements))[0] if self.area else []
+
+    def __str__(self) -> str:
+        return str(self.around_field()) if self.area else "No fence."
+
+    def around_field(self) -> Solution:
+        """The solution on a board that has the field too, as optional cells, which pictures mark with +."""
+        solution = self.solution()
+        board = Board((*solution.puzzle.board.cells, *self.field), optional=frozenset(self.field))
+        return replace(solution, puzzle=replace(solution.puzzle, board=board))
 
     def solution(self) -> Solution:
         """The fence as a solved puzzle whose board is the fence itself."""
+        if not self.area:
+            raise PuzzleError("No fence was found, so there is none to show. Look at `area` first.")
         problem = self.problem
         name = f"fence around {self.area} cells"
         puzzle = Puzzle(Board(tuple(wall_of(self.placements))), problem.pieces, name=name, flip=problem.flip)
@@ -124,7 +127,7 @@ class Record:
         return Fence(self.problem, self.area, self.placements)
 
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if search_clock() > self.deadline:
             raise OutOfTime
 
     def offer(self, placements: Sequence[Placement], area: int) -> bool:
@@ -132,7 +135,7 @@ class Record:
         if self.problem.faults(placements, area):
             return False
         if area > self.area:
-            x, y, _ = corner(wall_of(placements))
+            x, y, _ = CUBES.corner(wall_of(placements))
             self.placements = tuple(sorted(Placement.of(p.name, shift(p.cells, (-x, -y, 0))) for p in placements))
             self.area = area
             self.on_better(self.best)
@@ -144,14 +147,18 @@ def wall_of(placements: Iterable[Placement]) -> list[Cell]:
 
 
 def _laid_flat(piece: Piece) -> Piece:
-    poses = (piece.turned(matrix).cells for matrix in ROTATIONS) if piece.lattice is Lattice.CUBES else ()
-    cells = next((cells for cells in poses if extent(cells)[2] == 1), None)
+    if not piece.lattice.cubic:
+        raise piece.lattice.refusal("A fence", "Build it from polyominoes.")
+    if not piece.turn:
+        raise PuzzleError(f"Piece {piece.name} may not turn, and a fence turns all of its pieces. Let it turn.")
+    poses = (piece.turned(matrix).cells for matrix in CUBES.rotations)
+    cells = next((cells for cells in poses if CUBES.extent(cells)[2] == 1), None)
     if cells is None:
         raise PuzzleError(f"Piece {piece.name} is not a flat piece of squares. Build a fence from polyominoes.")
     if piece.least != piece.most:
         raise PuzzleError(f"A fence uses all of its pieces, so give {piece.name} one count, such as {piece.name}:4.")
     if len(cells) > MAX_PIECE_CELLS:
         raise PuzzleError(f"Piece {piece.name} has over {MAX_PIECE_CELLS} cells, the limit in a fence. Leave it out.")
-    if len(components(cells)) > 1 or fields(cells):
-        raise PuzzleError(f"Piece {piece.name} is in several parts or has a hole. Leave it out with --without.")
+    if len(CUBES.components(cells)) > 1 or fields(cells):
+        raise PuzzleError(f"Piece {piece.name} is in several parts or has a hole. Leave it out.")
     return Piece(piece.name, cells, piece.least, piece.most)

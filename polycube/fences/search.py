@@ -1,10 +1,10 @@
 """Solve a fence problem, by the search that suits it."""
 
 import random
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from polycube.clock import search_clock, starting_up
 from polycube.fences.problem import Fence, FenceProblem, Outline, OutOfTime, Record
 from polycube.fences.rectangles.search import search_rectangles
 from polycube.fences.rings.search import search_rings
@@ -21,7 +21,9 @@ def find_fence(
     on_better: Callable[[Fence], object] = lambda fence: None,
 ) -> Fence:
     """The best fence found in time. The same seed gives the same fences in the same order."""
-    deadline = float("inf") if time_limit is None else time.monotonic() + time_limit
+    with starting_up():
+        _compile(problem)
+    deadline = float("inf") if time_limit is None else search_clock() + time_limit
     record = Record(problem, random.Random(seed), deadline, on_better)
     try:
         _search(record)
@@ -30,7 +32,7 @@ def find_fence(
     return replace(record.best, complete=True, proved=record.doubt <= record.area)
 
 
-def compile_search(problem: FenceProblem) -> None:
+def _compile(problem: FenceProblem) -> None:
     """Solve a toy of the same kind, so that compiling takes none of the real problem's time."""
     _search(Record(replace(problem, pieces=_TOY), random.Random(0)))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from polycube.fences.check import fields
-from polycube.fences.problem import Record, wall_of
-from polycube.fences.rings.links import STEPS
-from polycube.geometry.lattices.base import Point, components
+from polycube.fences.problem import STEPS, Record, wall_of
+from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import Point
 from polycube.geometry.piece import Placement
 
 
@@ -36,5 +36,5 @@ def _beside(placements: Sequence[Placement], poses: list[list[Point]], side: int
     for (x, y), pose in product(touching, poses):
         near_x, near_y = min(pose, key=lambda square: square[0] * dx + square[1] * dy)
         squares = [(x + i - near_x, y + j - near_y) for i, j in pose]
-        if len(components((*square, 0) for square in squares if square in touching)) == 1:
+        if len(CUBES.components((*square, 0) for square in squares if square in touching)) == 1:
             yield squares

@@ -10,13 +10,13 @@ from polycube.clock import check_in
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Cell
-from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS, SMALL_BOARD, SMALL_PIECE
+from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS, SMALL_BOARD
 from polycube.geometry.orientations import Freedom, orientations
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 
-# Packs a cell into one integer that sorts as the cell does, with room for any coordinate within the limit.
-_PACKING = np.array([1 << 42, 1 << 21, 1])
+_KEPT_CELLS = 1_000_000  # summed over the placements that one board keeps
+_DENSE_GRID = 4_000_000  # a board with a larger bounding box is searched, not looked up in a table
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def fits_by_piece(puzzle: Puzzle, pieces: Iterable[Piece] | None = None) -> Iter
     finder = (_kept_finder if small else _Finder)(puzzle.board, puzzle.freedom, puzzle.colour_pairs)
     count = volume = 0
     for piece in puzzle.pieces if pieces is None else pieces:
-        found = _kept_fits(finder, piece) if small and len(piece.cells) <= SMALL_PIECE else finder.fits(piece)
+        found = finder.fits(piece)
         count, volume = count + sum(found.counts), volume + sum(found.counts) * len(piece.cells)
         _check_size(count, volume)
         yield found
@@ -73,14 +73,37 @@ def placements(puzzle: Puzzle, piece: Piece) -> list[Placement]:
 
 
 class _Finder:
+    """Cells are known by keys, which number the board's bounding box in sorted order, so that a shift adds to them."""
+
     def __init__(self, board: Board, freedom: Freedom, colour_pairs: frozenset[tuple[int, int]]) -> None:
         self.lattice, self.freedom, self.colour_pairs = board.lattice, freedom, colour_pairs
-        self.keys = np.array(board.cells) @ _PACKING
+        cells = np.array(board.cells, np.int64)
+        cells -= cells.min(axis=0)
+        self.sides = cells.max(axis=0) + 1
+        self.strides = np.array([self.sides[1] * self.sides[2], self.sides[2], 1])
+        self.keys = cells @ self.strides
         kinds = np.array([board.lattice.kind(cell) for cell in board.cells])
-        self.keys_by_kind = [self.keys[kinds == kind] for kind in range(len(board.lattice.kinds))]
+        self.cells_by_kind = [cells[kinds == kind] for kind in range(len(board.lattice.kinds))]
         self.colours = np.array([board.colours.get(cell, 0) for cell in board.cells])
+        self.table = None
+        if self.sides.prod() <= min(_DENSE_GRID, 100 * len(cells)):
+            self.table = np.full(self.sides.prod(), -1, np.int32)
+            self.table[self.keys] = np.arange(len(cells))
+        self.kept: dict[Piece, PieceFits] = {}
+        self.kept_cells = 0
 
     def fits(self, piece: Piece) -> PieceFits:
+        if (found := self.kept.get(piece)) is None:
+            found = self._find(piece)
+            size = sum(found.counts) * len(piece.cells) + 200 * (len(found.fits) + 1)  # each array has its overhead
+            if self.kept_cells + size > _KEPT_CELLS:
+                self.kept, self.kept_cells = {}, 0
+            if size <= _KEPT_CELLS:
+                self.kept[piece] = found
+                self.kept_cells += size
+        return found
+
+    def _find(self, piece: Piece) -> PieceFits:
         found, count = [], 0
         for pose in orientations(piece, self.freedom) if piece.most != 0 and len(piece.cells) <= len(self.keys) else ():
             check_in()
@@ -92,8 +115,10 @@ class _Finder:
         return PieceFits(piece, tuple(found))
 
     def _rows(self, pose: Placement) -> np.ndarray:
-        offsets = (np.array(pose.cells) - pose.cells[0]) @ _PACKING
-        anchors = self.keys_by_kind[self.lattice.kind(pose.cells[0])]
+        steps = np.array(pose.cells, np.int64) - pose.cells[0]
+        starts = self.cells_by_kind[self.lattice.kind(pose.cells[0])]
+        inside = ((starts >= -steps.min(axis=0)) & (starts < self.sides - steps.max(axis=0))).all(axis=1)
+        anchors, offsets = starts[inside] @ self.strides, steps @ self.strides
         for offset in offsets[:0:-1]:  # the far end first, as it rules out most
             if len(anchors) * len(offsets) < 10_000:
                 break
@@ -108,13 +133,14 @@ class _Finder:
 
     def _index(self, keys: np.ndarray) -> np.ndarray:
         """Each key's index on the board, or -1."""
+        if self.table is not None:
+            return self.table.take(keys)
         index = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         return np.where(self.keys[index] == keys, index, -1)
 
 
 # Scripts solve many small puzzles that share a board and pieces, and finding the places would take most of their time.
-_kept_finder = lru_cache(maxsize=32)(_Finder)
-_kept_fits = lru_cache(maxsize=512)(_Finder.fits)
+_kept_finder = lru_cache(maxsize=16)(_Finder)
 
 
 def _check_size(count: int, volume: int) -> None:

@@ -88,12 +88,12 @@ class Puzzle(Drawable):
             return "the puzzle has no such piece"
         if piece.most is not None and lying.uses[name] >= piece.most:
             return f"no {name} is left"
-        if not cells or Placement(name, tuple(lattice.to_origin(cells)), colours) not in self.orientations(piece):
-            return "it is not that piece in any position it may take"
         if not all(map(has_cell or self.board.has_cell, cells)):
             return "it goes through the table" if has_cell else "it sticks out of the board"
         if other := next((lying.occupant[cell] for cell in cells if cell in lying.occupant), None):
             return f"it overlaps {other.name}"
+        if not cells or Placement(name, tuple(lattice.to_origin(cells)), colours) not in self.orientations(piece):
+            return "it is not that piece in any position it may take"
         if not all(map(self.colours_agree, colours, (self.board.colours.get(cell, 0) for cell in cells))):
             return "its colours do not match the board's"
         crosses = not lying.straight_points.isdisjoint(lattice.straight_points(cells))

@@ -1,6 +1,6 @@
 """The symmetries of a puzzle, worked out from its board and pieces."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from polycube.clock import check_in
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import IDENTITY, Cell, Matrix, determinant, in_plane, shift
+from polycube.geometry.lattices.base import IDENTITY, Cell, Matrix, determinant, in_plane
 from polycube.geometry.limits import SMALL_BOARD
 from polycube.geometry.orientations import mirrored, orientations
 from polycube.geometry.piece import Piece, Placement
@@ -47,6 +47,18 @@ class Symmetry:
             moved.append(Placement.of(self.names[name], [self.cells[cell] for cell in cells], colours))
         return tuple(sorted(moved))
 
+    def image_within(self, puzzle: Puzzle, placements: Iterable[Placement]) -> tuple[Placement, ...] | None:
+        """The image of a whole solution, or None unless it too uses each piece as often as the puzzle allows."""
+        image = self.image(placements)
+        if image is None or all(name == other for name, other in self.names.items()):
+            return image
+        uses = Counter(placement.name for placement in image)
+        within = (
+            piece.least <= uses[piece.name] and (piece.most is None or uses[piece.name] <= piece.most)
+            for piece in puzzle.pieces
+        )
+        return image if all(within) else None
+
 
 def symmetries(puzzle: Puzzle, sameness: Sameness = Sameness.ALL) -> list[Symmetry]:
     """The board's symmetries that keep its kinds of cell, colours and placed pieces. The identity is first.
@@ -74,26 +86,35 @@ def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, i
 
     Rotations go first, so that a reflection which moves the cells as one of them does can be dropped.
     """
+    import numpy as np  # here, so that `cube --help` need not load it
+
     lattice = board.lattice
     matrices = {Sameness.ALL: lattice.transforms, Sameness.ROTATIONS: lattice.rotations}.get(sameness, (IDENTITY,))
     if board.plane is not None:
         matrices = in_plane(matrices, board.plane)
-    kinds = {cell: (cell in board.optional, board.colours.get(cell)) for cell in board.cells}
-    origin = lattice.corner(board.cells)
-    effects: dict[tuple[Cell, ...], int] = {}
+    points = np.array([lattice.midpoint(cell) for cell in board.cells], np.int64)
+    kinds = np.array([(cell in board.optional, board.colours.get(cell, 0)) for cell in board.cells])
+    order = np.lexsort(points.T)
+    effects: dict[bytes, int] = {}
     moves: list[tuple[Matrix, bool, int, Mapping[Cell, Cell]]] = []
     for matrix in sorted(matrices, key=determinant, reverse=True):
         check_in()
         if not lattice.lands(board.cells, matrix):
             continue
-        images = tuple(shift(lattice.to_origin(lattice.transform(board.cells, matrix)), origin))
-        if [kinds.get(image) for image in images] == list(kinds.values()):
-            effect = effects.setdefault(images, len(effects))
-            moves.append((matrix, determinant(matrix) < 0, effect, dict(zip(board.cells, images, strict=True))))
+        # If the moved points are the board's but for a shift, sorting both pairs each cell with its image.
+        divisor = max(value.denominator for value in matrix[0])
+        moved = points @ np.array([[int(value * divisor) for value in row] for row in matrix]).T
+        images = np.empty_like(order)
+        images[np.lexsort(moved.T)] = order
+        shifts = points[images] * divisor - moved
+        on_grid = not (shifts[0, :2] % lattice.period).any()
+        if on_grid and (shifts == shifts[0]).all() and (kinds[images] == kinds).all():
+            cells = dict(zip(board.cells, map(board.cells.__getitem__, images.tolist()), strict=True))
+            moves.append((matrix, determinant(matrix) < 0, effects.setdefault(images.tobytes(), len(effects)), cells))
     return moves
 
 
-_kept_board_moves = lru_cache(maxsize=64)(_board_moves)
+_kept_board_moves = lru_cache(maxsize=16)(_board_moves)
 
 
 def _fixed_images(pieces: Sequence[Piece], matrix: Matrix) -> dict[str, str]:

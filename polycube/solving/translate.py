@@ -59,7 +59,9 @@ class Translation:
 
     def placements(self, options: Iterable[int]) -> tuple[Placement, ...]:
         """The pieces placed beforehand, and then the options."""
-        return (*self.puzzle.placed, *filter(None, map(self.placement, options)))
+        known = self._placements.get
+        found = [known(option) or self.placement(option) for option in options]
+        return (*self.puzzle.placed, *filter(None, found))
 
     def solution(self, options: Iterable[int], number: int | None = None) -> Solution:
         return Solution(self.puzzle, self.placements(options), number=number)

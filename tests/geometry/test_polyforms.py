@@ -2,7 +2,6 @@ import pytest
 
 from polycube.errors import PuzzleError
 from polycube.geometry.families import Family
-from polycube.geometry.lattices.base import components
 from polycube.geometry.polyforms import census, free_shapes
 
 # From the OEIS.
@@ -26,7 +25,7 @@ def test_shape_counts_to_order_eight(family, kind, counts):
 def test_shapes_are_connected_and_of_their_order(family):
     shapes = free_shapes(family, 6)
     assert len(set(shapes)) == census(family, 6).free
-    assert all(len(set(shape)) == 6 and len(components(shape, family.lattice)) == 1 for shape in shapes)
+    assert all(len(set(shape)) == 6 and len(family.lattice.components(shape)) == 1 for shape in shapes)
 
 
 @pytest.mark.parametrize("order", [0, 13, 10**6])

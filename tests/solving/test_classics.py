@@ -7,7 +7,6 @@ import pytest
 from cover_problems import search
 
 from polycube.cover.engines.dlx import DancingLinks
-from polycube.geometry.lattices.base import to_origin
 from polycube.geometry.placements import placements
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
@@ -45,7 +44,8 @@ def test_the_sides_may_come_in_any_order():
 def test_orientations_that_fit(box, expected):
     puzzle = load_puzzle(box)
     found = {
-        piece.name: len({tuple(to_origin(one.cells)) for one in placements(puzzle, piece)}) for piece in puzzle.pieces
+        piece.name: len({tuple(piece.lattice.to_origin(one.cells)) for one in placements(puzzle, piece)})
+        for piece in puzzle.pieces
     }
     assert found == {name: count for names, count in expected.items() for name in names}
 

@@ -7,7 +7,7 @@ import pytest
 from oracles.orbit_counter import MOVES, TURNS, BruteForce, as_set, moved, slid
 from random_puzzles import solved_puzzle
 
-from polycube.cover.planning.plan import ENGINES
+from polycube.cover.engines.registry import ENGINES
 from polycube.errors import PuzzleError
 from polycube.formats.puzzle.reader import from_data
 from polycube.geometry.board import Board

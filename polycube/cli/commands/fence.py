@@ -1,7 +1,6 @@
 """`cube fence`: enclose the largest field."""
 
 import json
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +9,8 @@ import typer
 
 from polycube.cli.console import Status, err, out, say
 from polycube.cli.options import Json, NoFlip, Pieces, Without
+from polycube.clock import search_clock
 from polycube.fences.problem import Fence, FenceProblem, Outline
-from polycube.geometry.board import Board
 from polycube.geometry.solution import Solution
 
 
@@ -35,10 +34,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Enclose the largest field with the pentominoes, or with other flat pieces."""
-    from polycube.library.loading import load_puzzle
+    from polycube.tasks.fence import fence_problem
 
-    chosen = load_puzzle("8x8", pieces=pieces, without=without, no_flip=no_flip)  # only its pieces are wanted
-    problem = FenceProblem(chosen.pieces, inside, outside, chosen.flip)
+    problem = fence_problem(pieces, inside, outside, without=without, flip=not no_flip)
     for path in output or ():
         from polycube.viewer.export.writing import check_export
 
@@ -68,11 +66,10 @@ def command(
 
 def _search(problem: FenceProblem, time_limit: float, seed: int) -> tuple[Fence, float, bool]:
     """The best fence, the seconds taken, and whether Ctrl-C ended the search."""
-    from polycube.fences.search import compile_search, find_fence
+    from polycube.fences.search import find_fence
 
     found = [Fence(problem)]
-    compile_search(problem)
-    started = time.monotonic()
+    started = search_clock()
     with err.status("Searching") as status:
 
         def note(fence: Fence) -> None:
@@ -86,7 +83,7 @@ def _search(problem: FenceProblem, time_limit: float, seed: int) -> tuple[Fence,
 
 
 def _since(started: float) -> float:
-    return round(time.monotonic() - started, 3)
+    return round(search_clock() - started, 3)
 
 
 def _headline(fence: Fence) -> str:
@@ -101,10 +98,8 @@ def _print(fence: Fence, seconds: float) -> None:
     if not fence.area:
         out.print("There is no such fence: the search was exhaustive." if fence.proved else "No fence was found.")
     else:
-        solution, field = fence.solution(), fence.field
-        board = Board((*solution.puzzle.board.cells, *field), optional=frozenset(field))  # which draws the field as +
         out.print(f"{_headline(fence)} ({seconds:.1f} s).\n")
-        out.print(styled(replace(solution, puzzle=replace(solution.puzzle, board=board))))
+        out.print(styled(fence.around_field()))
         out.print(f"\nChecked: every piece is used, and the {fence.area} cells marked + leak at no edge or corner.")
     if not fence.complete:
         say("The search was cut short. A longer --time-limit or another --seed may do better.")

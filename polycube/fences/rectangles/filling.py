@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from polycube.fences.problem import Record
+from polycube.fences.problem import STEPS, Record
 from polycube.fences.rectangles import kernels
 from polycube.fences.rectangles.frame import Frame, FrameCells
-from polycube.fences.rings.links import STEPS
 from polycube.fences.spares import offer_with_spares
 
 WORK_PER_CALL = 1_000_000  # options read: a few milliseconds

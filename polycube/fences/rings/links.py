@@ -13,9 +13,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from polycube.fences.problem import STEPS
 from polycube.geometry.lattices.base import Point
-
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))  # anticlockwise; a heading is an index into these
 
 
 class Link(NamedTuple):

@@ -7,12 +7,11 @@ their own with a table of which of them clash. Tier t holds up to 64 << t moves.
 numbering and has no table.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
+from polycube.jit.bits import count_bits, lowest_bit
 from polycube.jit.compile import helper, kernel
 
 LOST, WON, PAUSED = 0, 1, 2
@@ -71,16 +70,6 @@ def set_position(tables: GameTables, live: int, copies: list[int]) -> None:
     tables.progress[0] = 0
 
 
-@intrinsic
-def _count_bits(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
-
-
-@helper
-def _lowest_bit(word: np.uint64) -> int:
-    return _count_bits(~word & (word - _ONE))
-
-
 @helper
 def _clash_row(tier: int, words: int, bit: int) -> int:
     return 64 * (((1 << 2 * tier) - 1) // 3) + bit * words
@@ -94,7 +83,7 @@ def _hash(t: GameTables, depth: int) -> None:
     for word in range(t.words[tier]):
         bits = t.live[depth, word]
         while bits:
-            move = t.moves[tier, 64 * word + _lowest_bit(bits)]
+            move = t.moves[tier, 64 * word + lowest_bit(bits)]
             bits &= bits - _ONE
             factor = np.uint64(2 * t.copies[t.items[move, 0]] + 1)
             slot += t.keys[move, 0] * factor
@@ -112,7 +101,7 @@ def _renumber(t: GameTables, depth: int, tier: int) -> None:
     for word in range(t.words[old]):
         bits = t.live[depth, word]
         while bits:
-            moves[count] = t.moves[old, 64 * word + _lowest_bit(bits)]
+            moves[count] = t.moves[old, 64 * word + lowest_bit(bits)]
             bits &= bits - _ONE
             count += 1
     for index in range((len(covering) >> (len(t.covering) - 1)) * words):
@@ -143,7 +132,7 @@ def _play(t: GameTables, depth: int, tier: int, words: int, bit: int) -> int:
     for word in range(np.uint64(words)):
         left = before[word] & ~(t.clashes[row + word] | covering[gone + word])
         after[word] = left
-        replies += _count_bits(left)
+        replies += count_bits(left)
     return replies
 
 
@@ -168,7 +157,7 @@ def _enter(t: GameTables, depth: int) -> int:
     for word in range(words):
         bits = t.live[depth, word]
         while bits:
-            bit = 64 * word + _lowest_bit(bits)
+            bit = 64 * word + lowest_bit(bits)
             bits &= bits - _ONE
             replies = _play(t, depth, tier, 1, bit) if words == 1 else _play(t, depth, tier, words, bit)
             if replies == 0:

@@ -6,7 +6,7 @@ import threading
 from polycube.errors import PuzzleError
 from polycube.games.golomb.rules import Game, Player
 from polycube.games.golomb.search import Choice, GameSearch
-from polycube.geometry.lattices.base import components, corner, shift
+from polycube.geometry.lattices.base import shift
 from polycube.geometry.piece import Placement
 
 # Medium sees the end coming only when this few moves remain, and then not far.
@@ -44,10 +44,12 @@ def ormans_opening(game: Game) -> Placement | None:
     board, moves = game.puzzle.board, game.legal_moves
     if board.size != (8, 8, 1) or len(game.free) != 64 or board.colours or not game.puzzle.flip:
         return None
+    if not all(map(game.puzzle.may_turn, game.puzzle.pieces)):
+        return None
     shapes = {tuple(game.puzzle.orientations(game.puzzle.by_name[name])[0].cells) for name in game.spare}
     if list(game.spare.values()) != [1] * 12 or len(shapes) != 12 or len({move.name for move in moves}) != 12:
         return None
-    if any(len(shape) != 5 or len(components(shape)) > 1 for shape in shapes):
+    if any(len(shape) != 5 or len(board.lattice.components(shape)) > 1 for shape in shapes):
         return None
-    cells = tuple(shift(_ORMANS_OPENING, corner(board.cells)))
+    cells = tuple(shift(_ORMANS_OPENING, board.lattice.corner(board.cells)))
     return next(move for move in moves if move.cells == cells)

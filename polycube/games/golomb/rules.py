@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 
 from polycube.errors import PuzzleError
-from polycube.geometry.lattices.base import Cell, Lattice, to_origin
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -37,8 +37,8 @@ class Game:
     moves: tuple[Placement, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.puzzle.lattice is Lattice.STICKS:
-            raise PuzzleError(f"{self.puzzle.name} is made of sticks. Play the game on a board of squares or cubes.")
+        if not self.puzzle.lattice.cubic:
+            raise self.puzzle.lattice.refusal("Golomb's game", "Play it on a board of squares or cubes.")
         if (size := len(self.puzzle.board.cells)) > MAX_BOARD_CELLS:
             raise PuzzleError(f"The board has {size:,} cells, and a game's limit is {MAX_BOARD_CELLS:,}. Use fewer.")
 
@@ -89,21 +89,8 @@ class Game:
         return f"Player {seat + 1}" + ("" if player is Player.HUMAN else f" (computer, {player})")
 
     def why_illegal(self, move: Placement) -> str | None:
-        if move.name not in self.puzzle.by_name:
-            return f"There is no piece {move.name} in this game."
-        if move.name not in self.spare:
-            return f"{move.name} has already been played."
-        if not set(move.cells) <= set(self.puzzle.board.cells):
-            return f"{move.name} would stick out of the board."
-        if not self.free.issuperset(move.cells):
-            return f"{move.name} would overlap another piece."
-        poses = self.puzzle.orientations(self.puzzle.by_name[move.name])
-        if not move.cells or move._replace(cells=tuple(to_origin(move.cells))) not in poses:
-            return f"Those cells are not the shape of {move.name}, in any way that it may be turned."
-        beneath = (self.puzzle.board.colours.get(cell, 0) for cell in move.cells)
-        if not all(map(self.puzzle.colours_agree, move.colours, beneath)):
-            return f"{move.name} would lie on a colour that it may not."
-        return None
+        fault = self.puzzle.placement_fault(move, self.puzzle.placed + self.moves)
+        return fault and f"{move.name} cannot be played there: {fault}."
 
     def play(self, move: Placement) -> "Game":
         if reason := self.why_illegal(move):
@@ -119,7 +106,7 @@ class Game:
 def distinct_moves(game: Game, sameness: Sameness = Sameness.ALL) -> list[Placement]:
     """One legal move from each class that the position's symmetries make alike."""
     legal = set(game.legal_moves)
-    # A reflection counts only if it carries the whole game onto itself, which one-sided pieces can prevent.
+    # A symmetry counts only if it carries the whole game onto itself, which one-sided or fixed pieces can prevent.
     group = [
         symmetry
         for symmetry in symmetries(replace(game.puzzle, placed=game.position.placements), sameness)

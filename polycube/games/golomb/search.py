@@ -2,13 +2,13 @@
 
 import random
 import threading
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from polycube.clock import search_clock
 from polycube.games.golomb import kernel as golomb_kernel
 from polycube.games.golomb.kernel import LOST, PAUSED, UNLIMITED
 from polycube.games.golomb.rules import Game, distinct_moves
@@ -69,7 +69,7 @@ class GameSearch:
             memory_bits=min(23, 12 + len(padded) // 8, (nodes or 1 << 23).bit_length()),
         )
         golomb_kernel.search(self._tables, 0)  # compile before the clock starts
-        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self._deadline = None if seconds is None else search_clock() + seconds
 
     @property
     def nodes(self) -> int:
@@ -131,10 +131,14 @@ class GameSearch:
         return result
 
     def _allowance(self, wanted: int) -> int:
-        if (self._stop and self._stop.is_set()) or (self._deadline is not None and time.monotonic() > self._deadline):
+        if (self._stop and self._stop.is_set()) or (self._deadline is not None and search_clock() > self._deadline):
             return 0
         return wanted if self._most_nodes is None else min(wanted, self._most_nodes - self.nodes)
 
 
-def analyse(game: Game, *, seconds: float | None = None, nodes: int | None = None) -> Analysis:
-    return Analysis(game.winner, (), 0) if game.over else GameSearch(game, seconds=seconds, nodes=nodes).analyse()
+def analyse(
+    game: Game, *, seconds: float | None = None, nodes: int | None = None, stop: threading.Event | None = None
+) -> Analysis:
+    if game.over:
+        return Analysis(game.winner, (), 0)
+    return GameSearch(game, seconds=seconds, nodes=nodes, stop=stop).analyse()

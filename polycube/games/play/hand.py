@@ -1,50 +1,53 @@
 """A piece in the hand: turning it, and finding where it goes when the player points at a cell."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
 
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Cell, Lattice, Matrix, extent, midpoint, shift, to_origin, transform
+from polycube.geometry.lattices.base import Cell, Lattice, Matrix, multiply, shift
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 
-# Clockwise, seen from the positive end of x, y and z.
-_QUARTER_TURNS: tuple[Matrix, ...] = (
-    ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
-    ((0, 0, -1), (0, 1, 0), (1, 0, 0)),
-    ((0, 1, 0), (-1, 0, 0), (0, 0, 1)),
-)
+_ACROSS: Cell = (1, 0, 0)
+_UP: Cell = (0, 0, 1)
 
 
 def resting_pose(puzzle: Puzzle, name: str) -> Placement:
     """The piece as it is first picked up: as low as it can lie, and as it was drawn if that is as low."""
-    piece = puzzle.by_name[name]
-    up = 2 if puzzle.board.normal is None else puzzle.board.normal
-    return min(
-        puzzle.orientations(piece),
-        key=lambda pose: (extent(pose.cells, piece.lattice)[up], pose.cells != piece.cells),
-    )
+    piece, up = puzzle.by_name[name], puzzle.board.plane or _UP
+
+    def height(pose: Placement) -> int:
+        heights = np.array([piece.lattice.midpoint(cell) for cell in pose.cells]) @ up
+        return int(np.ptp(heights))
+
+    return min(puzzle.orientations(piece), key=lambda pose: (height(pose), pose.cells != piece.cells))
 
 
-def turned(puzzle: Puzzle, pose: Placement, quarters: int = 1) -> Placement:
-    """Turned clockwise in the plane of a flat board, or about the upright of a solid one."""
-    return _about(puzzle, pose, 2 if puzzle.board.normal is None else puzzle.board.normal, quarters)
+def turned(puzzle: Puzzle, pose: Placement, steps: int = 1) -> Placement:
+    """Turned clockwise in the plane of a flat board, or about the upright of a solid one, by the least turns."""
+    turns = _clockwise(puzzle.lattice, puzzle.board.plane or _UP)
+    return _moved(puzzle, pose, turns[steps % len(turns)])
 
 
 def can_flip(puzzle: Puzzle) -> bool:
-    return puzzle.flip or puzzle.board.normal is None
+    return puzzle.turn and (puzzle.flip or puzzle.board.plane is None)
 
 
 def flipped(puzzle: Puzzle, pose: Placement) -> Placement:
-    """Turned over on a flat board, where the rules allow; in a solid one, tipped a quarter turn."""
-    normal = puzzle.board.normal
-    if normal is None:
-        return _about(puzzle, pose, 0, 1)
-    return _about(puzzle, pose, 2 if normal == 1 else 1, 2) if puzzle.flip else pose
+    """Turned over on a flat board, where the rules allow; in a solid one, tipped forwards."""
+    plane = puzzle.board.plane
+    if not can_flip(puzzle):
+        return pose
+    return _moved(
+        puzzle, pose, _clockwise(puzzle.lattice, _ACROSS)[1] if plane is None else _over(puzzle.lattice, plane)
+    )
 
 
 def aimed(position: Position, pose: Placement, cell: Cell, grip: Cell | None = None) -> Placement:
     """The pose laid over the cell by its `grip` or its middle, unless sliding it a little makes it fit."""
-    tries = list(_over(pose, cell, position.puzzle.lattice, grip))
+    tries = list(_laid_on(pose, cell, position.puzzle.lattice, grip))
     return next((placement for placement in tries if position.objection(placement) is None), tries[0])
 
 
@@ -56,13 +59,13 @@ def fits_at(position: Position, cell: Cell, names: Iterable[str]) -> list[Placem
         for name in names
         if position.spare[name] != 0 and cell not in position.occupant
         for pose in puzzle.orientations(puzzle.by_name[name])
-        for placement in _over(pose, cell, puzzle.lattice)
+        for placement in _laid_on(pose, cell, puzzle.lattice)
         if cell in placement.cells and position.objection(placement) is None
     ]
 
 
 def pose_of(placement: Placement, lattice: Lattice) -> Placement:
-    return placement._replace(cells=tuple(to_origin(placement.cells, lattice)))
+    return placement._replace(cells=tuple(lattice.to_origin(placement.cells)))
 
 
 def shifted(placement: Placement, offset: Cell) -> Placement:
@@ -71,26 +74,42 @@ def shifted(placement: Placement, offset: Cell) -> Placement:
 
 def middle_first(cells: Iterable[Cell], lattice: Lattice) -> list[Cell]:
     """The cells by their distance from the centre of them all."""
-    points = {cell: midpoint(cell, lattice) for cell in cells}
+    points = {cell: lattice.centre(cell) for cell in cells}
     centre = [sum(values) / len(points) for values in zip(*points.values(), strict=True)]
     return sorted(points, key=lambda cell: sum((a - b) ** 2 for a, b in zip(points[cell], centre, strict=True)))
 
 
-def _over(pose: Placement, cell: Cell, lattice: Lattice, grip: Cell | None = None) -> Iterator[Placement]:
-    """The pose with each of its cells in turn on this one. A stick that points the other way comes beside it."""
+def _laid_on(pose: Placement, cell: Cell, lattice: Lattice, grip: Cell | None = None) -> Iterator[Placement]:
+    """The pose with each of its cells in turn on this one. If all of them point another way, it comes beside it."""
     handles = sorted(middle_first(pose.cells, lattice), key=lambda handle: handle != grip)
-    sticks = lattice is Lattice.STICKS
-    if sticks:
-        handles = [handle for handle in handles if handle[2] == cell[2]] or handles
-    for x, y, z in handles:
-        yield shifted(pose, (cell[0] - x, cell[1] - y, 0 if sticks else cell[2] - z))
+    for x, y, z in [handle for handle in handles if lattice.kind(handle) == lattice.kind(cell)] or handles:
+        yield shifted(pose, lattice.corner([(cell[0] - x, cell[1] - y, cell[2] - z)]))
 
 
-def _about(puzzle: Puzzle, pose: Placement, axis: int, quarters: int) -> Placement:
-    lattice, cells = puzzle.lattice, list(pose.cells)
-    if lattice is Lattice.STICKS and axis != 2:  # a stick cannot leave its plane on the way over
-        cells = transform(cells, ((-1, 0, 0), (0, 1, 0), (0, 0, 1)), lattice)
-    else:
-        for _ in range(quarters % 4):
-            cells = transform(cells, _QUARTER_TURNS[axis], lattice)
-    return Placement.of(pose.name, to_origin(cells, lattice), pose.colours)
+def _moved(puzzle: Puzzle, pose: Placement, matrix: Matrix) -> Placement:
+    lattice = puzzle.lattice
+    if not puzzle.may_turn(puzzle.by_name[pose.name]) or not lattice.lands(pose.cells, matrix):
+        return pose
+    return Placement.of(pose.name, lattice.to_origin(lattice.transform(pose.cells, matrix)), pose.colours)
+
+
+@cache
+def _clockwise(lattice: Lattice, axis: Cell) -> list[Matrix]:
+    """The turns about an axis by rising angle, seen from its positive end. The first is no turn."""
+    real_axis = np.array(lattice.axes) @ axis
+
+    def angle(matrix: Matrix) -> float:
+        real = np.array(lattice.real_matrix(matrix))
+        twist = real.T - real
+        sine = np.array([twist[2, 1], twist[0, 2], twist[1, 0]]) @ real_axis / np.linalg.norm(real_axis)
+        return float(np.degrees(np.arctan2(sine, real.trace() - 1)).round() % 360)
+
+    return sorted((matrix for matrix in lattice.rotations if multiply(matrix, [axis]) == [axis]), key=angle)
+
+
+@cache
+def _over(lattice: Lattice, plane: Cell) -> Matrix:
+    """Of the motions that turn a flat piece over, the one most like turning a page."""
+    x, y, z = plane
+    over = [matrix for matrix in lattice.motions if multiply(matrix, [plane]) == [(-x, -y, -z)]] or [lattice.mirror]
+    return min(over, key=lambda matrix: (lattice.real_matrix(matrix)[0][0], -lattice.real_matrix(matrix)[1][1]))

@@ -6,14 +6,13 @@ from dataclasses import replace
 from threading import Event, Timer
 from typing import NamedTuple
 
-from polycube.cover.running.schedule import all_cores
+from polycube.cover.running.pool import all_cores
 from polycube.games.play.position import Position
-from polycube.geometry.lattices.base import Lattice, neighbours
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving.hinds import rules as hinds
+from polycube.solving.categories import classifier_for
 from polycube.solving.numbering import number_of
 from polycube.solving.solve import Result, solutions, solve
 from polycube.solving.trace import backtrack
@@ -105,7 +104,8 @@ def to_take_back(position: Position, stop: Event) -> tuple[Placement, ...]:
 def identify(position: Position, stop: Event) -> tuple[int | None, int | None]:
     """A solved position's number, as `cube view` counts, and its category in Hinds's scheme."""
     solution = position.as_solution()
-    category = hinds.category(hinds.canonical(solution)) if hinds.applies(position.puzzle) else None
+    classifier = classifier_for(position.puzzle)
+    category = classifier.canonical(solution).category if classifier else None
     patience = Timer(COUNTING_SECONDS, stop.set)  # a number is found by listing, which may never get there
     patience.daemon = True
     patience.start()
@@ -120,8 +120,8 @@ def _snuggest(position: Position, choices: Iterable[Placement]) -> Placement | N
     lattice = position.puzzle.lattice
 
     def rank(placement: Placement) -> tuple[int, int]:
-        height = 0 if lattice is Lattice.STICKS else min(z for _, _, z in placement.cells)
-        around = (other for cell in placement.cells for other in neighbours(cell, lattice))
+        height = min(map(lattice.layer, placement.cells))
+        around = (other for cell in placement.cells for other in lattice.neighbours(cell))
         return -height, sum(other in position.occupant or not position.has_cell(other) for other in around)
 
     return max(choices, key=rank, default=None)

@@ -1,6 +1,5 @@
 """A puzzle being solved by hand. The list of moves is both the undo history and the save file."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,8 +8,8 @@ from typing import NamedTuple
 from polycube.errors import PuzzleError
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
-from polycube.geometry.crossing import cross_legally
-from polycube.geometry.lattices.base import Cell, Lattice, extent, to_origin
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.occupancy import Occupancy
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -51,13 +50,17 @@ class Position:
         return self.puzzle.placed + self.played
 
     @cached_property
+    def _lying(self) -> Occupancy:
+        return Occupancy(self.puzzle.lattice, self.placements)
+
+    @property
     def occupant(self) -> dict[Cell, Placement]:
-        return {cell: placement for placement in self.placements for cell in placement.cells}
+        return self._lying.occupant
 
     @cached_property
     def spare(self) -> dict[str, int | None]:
         """How many more of each piece may be placed; None is any number."""
-        used = Counter(placement.name for placement in self.placements)
+        used = self._lying.uses
         return {
             piece.name: None if piece.most is None else piece.most - used[piece.name] for piece in self.puzzle.pieces
         }
@@ -74,28 +77,14 @@ class Position:
     def has_cell(self, cell: Cell) -> bool:
         board = self.puzzle.board
         if not self.freeform:
-            return cell in board.required or cell in board.optional
-        if max(map(abs, cell)) > REACH:
+            return board.has_cell(cell)
+        if max(map(abs, cell)) > REACH or board.lattice.cell_fault(cell):
             return False
-        if board.lattice is Lattice.STICKS:
-            return cell[2] in (0, 1)
-        return cell[2] >= 0 if board.normal is None else cell[2] == 0
+        return board.lattice.layer(cell) >= 0 if board.normal is None else board.lattice.layer(cell) == 0
 
     def objection(self, placement: Placement) -> str | None:
-        """Why a piece, in one of its orientations, cannot be put there; None if it can."""
-        name, cells, colours = placement
-        puzzle = self.puzzle
-        if self.spare[name] == 0:
-            return f"no {name} is left"
-        if not all(map(self.has_cell, cells)):
-            return "it goes through the table" if self.freeform else "it sticks out of the board"
-        if other := next((self.occupant[cell] for cell in cells if cell in self.occupant), None):
-            return f"it overlaps {other.name}"
-        if not all(map(puzzle.colours_agree, colours, (puzzle.board.colours.get(cell, 0) for cell in cells))):
-            return "its colours do not match the board's"
-        if puzzle.lattice is Lattice.STICKS and not cross_legally((*self.placements, placement), puzzle.by_name):
-            return "it crosses another piece"
-        return None
+        """Why a piece cannot be put there; None if it can."""
+        return self.puzzle.placement_fault(placement, self._lying, self.has_cell if self.freeform else None)
 
     def apply(self, move: Move) -> "Position":
         """The position after a move, which forgets what was undone. An illegal move is a `PuzzleError`."""
@@ -105,7 +94,7 @@ class Position:
                 raise PuzzleError(f"{_describe(placement)} cannot be taken back: the player has not put it there.")
             lying.remove(placement)
         for placement in move.put:
-            if objection := self._misshapen(placement) or self.with_only(lying).objection(placement):
+            if objection := self.with_only(lying).objection(placement):
                 raise PuzzleError(f"{_describe(placement)} cannot be put down: {objection}.")
             lying.append(placement)
         return self.record(move)
@@ -132,26 +121,14 @@ class Position:
             tuple(placement for placement in placements if placement not in lying),
         )
 
-    def _misshapen(self, placement: Placement) -> str | None:
-        name, cells, colours = placement
-        if name not in self.puzzle.by_name:
-            return "the puzzle has no such piece"
-        pose = Placement(name, tuple(to_origin(cells, self.puzzle.lattice)), colours)
-        return (
-            None
-            if pose in self.puzzle.orientations(self.puzzle.by_name[name])
-            else "it is not that piece in any position it may take"
-        )
-
 
 def freeform(puzzle: Puzzle) -> Position:
     """The puzzle's pieces with no board. They lie flat if the puzzle does, and can otherwise be stacked."""
     lattice = puzzle.lattice
-    flat = puzzle.board.normal is not None and all(1 in extent(piece.cells, lattice) for piece in puzzle.pieces)
-    token = Board.box(1, 1, lattice=lattice) if flat else Board.box(2, 2, 2)  # only says how pieces may turn
-    return Position(
-        Puzzle(token, puzzle.pieces, name="freeform", flip=puzzle.flip, palette=puzzle.palette), freeform=True
-    )
+    flat = puzzle.board.normal is not None and all(lattice.normal(piece.cells) is not None for piece in puzzle.pieces)
+    token = Board.box(*((1, 1) if flat else (2, 2, 2)), lattice=lattice)  # only says how pieces may turn
+    loose = Puzzle(token, puzzle.pieces, name="freeform", flip=puzzle.flip, turn=puzzle.turn, palette=puzzle.palette)
+    return Position(loose, freeform=True)
 
 
 def _describe(placement: Placement) -> str:

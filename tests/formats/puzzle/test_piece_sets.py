@@ -3,7 +3,8 @@ import pytest
 from polycube.errors import PuzzleError
 from polycube.formats.puzzle.piece_sets import leave_out, parse_pieces
 from polycube.geometry.families import Family, is_chiral, welds
-from polycube.geometry.lattices.base import ROTATIONS, TRANSFORMS, Lattice, in_plane
+from polycube.geometry.lattices import CUBES, SPHERES, STICKS
+from polycube.geometry.lattices.base import in_plane
 from polycube.geometry.piece import Piece
 from polycube.geometry.polyforms import free_shapes
 
@@ -16,13 +17,15 @@ def form(piece, matrices):
     return piece.orientations(matrices)[0].cells
 
 
-@pytest.mark.parametrize(("family", "order"), [(family, order) for family in Family for order in range(1, 7)])
+@pytest.mark.parametrize(
+    ("family", "order"), [(family, order) for family in Family for order in range(1, min(7, family.max_order - 1))]
+)
 def test_each_set_holds_every_shape_once(family, order):
-    motions = TRANSFORMS if family is Family.POLYCUBES else in_plane(TRANSFORMS)
+    motions = in_plane(family.lattice.transforms) if family.flat else family.lattice.transforms
     pieces = parse_pieces(f"{family}-{order}")
     generated = {form(Piece("x", shape, lattice=family.lattice), motions) for shape in free_shapes(family, order)}
     assert {form(piece, motions) for piece in pieces} == generated
-    assert len({form(piece, ROTATIONS if family is Family.POLYCUBES else motions) for piece in pieces}) == len(pieces)
+    assert len({form(piece, motions if family.flat else family.turns) for piece in pieces}) == len(pieces)
 
 
 @pytest.mark.parametrize(
@@ -53,12 +56,14 @@ def test_sizes(spec, pieces, volume):
 
 def test_letters_go_with_their_shapes():
     def orientations(spec):
-        return "".join(f"{piece.name}{len(piece.orientations(in_plane(TRANSFORMS)))}" for piece in parse_pieces(spec))
+        return "".join(
+            f"{piece.name}{len(piece.orientations(in_plane(CUBES.transforms)))}" for piece in parse_pieces(spec)
+        )
 
     assert orientations("pentominoes") == "F8I2L8N8P8T4U4V4W4X1Y8Z4"
     assert orientations("tetrasticks") == "F8H8I2J8L8N8O1P8R8T4U4V4W4X1Y8Z4"
     assert "".join(piece.name for piece in parse_pieces("tetrasticks") if welds(piece)) == "FHRTXY"
-    assert "".join(piece.name for piece in parse_pieces("soma") if is_chiral(piece, ROTATIONS)) == "AB"
+    assert "".join(piece.name for piece in parse_pieces("soma") if is_chiral(piece, CUBES.rotations)) == "AB"
 
 
 def test_counts():
@@ -74,8 +79,8 @@ def test_counts():
 
 
 def test_a_letter_is_a_stick_on_a_board_of_sticks():
-    assert parse_pieces("Y", Lattice.STICKS)[0].lattice is Lattice.STICKS
-    assert {piece.lattice for piece in parse_pieces("tristicks,Y")} == {Lattice.STICKS}
+    assert parse_pieces("Y", STICKS)[0].lattice is STICKS
+    assert {piece.lattice for piece in parse_pieces("tristicks,Y")} == {STICKS}
 
 
 def test_unflipped_digits_have_a_five():
@@ -107,3 +112,31 @@ def test_leaving_out_forgives_only_what_is_clear():
 def test_messages(spec, message):
     with pytest.raises(PuzzleError, match=message):
         parse_pieces(spec)
+
+
+def test_the_sets_of_the_other_lattices():
+    assert "".join(counts("hexiamonds")) == "CEFGHIJOPSVX"
+    assert "".join(counts("one-sided-tetrahexes")) == "IJOPSUYjps"
+    assert [len(parse_pieces(spec)) for spec in ("polyiamonds-1-5", "polyhexes-3-4", "tetraspheres")] == [10, 10, 25]
+    assert [piece.lattice for piece in parse_pieces("trihexes,O,H5-3")] == ["hexagons"] * 5
+
+
+def test_flat_pieces_of_squares_serve_as_balls():
+    squares, balls = parse_pieces("kanoodle,domino"), parse_pieces("kanoodle,domino", SPHERES)
+    assert [(piece.name, len(piece.cells)) for piece in balls] == [(piece.name, len(piece.cells)) for piece in squares]
+    assert all(piece.lattice is SPHERES and len(SPHERES.components(piece.cells)) == 1 for piece in balls)
+    with pytest.raises(PuzzleError, match="not possible with spheres"):
+        parse_pieces("soma", SPHERES)
+
+
+def test_tetris_names_and_mirror_images_by_letter_case():
+    tetris = parse_pieces("I,O,T,S,Z,J,L", flip=False)
+    turns = in_plane(CUBES.rotations)
+    assert {form(piece, turns) for piece in tetris} == {form(p, turns) for p in parse_pieces("one-sided-tetrominoes")}
+    assert [len(piece.cells) for piece in parse_pieces("I,L,O")] == [5, 5, 4]
+    assert counts("L4,l4", flip=False) == {"L4": (1, 1), "l4": (1, 1)}
+    assert counts("L4,l4") == {"L4": (2, 2)}
+
+
+def test_boxes_that_may_not_turn_lie_as_they_are_written():
+    assert [CUBES.extent(piece.cells) for piece in parse_pieces("1x2,2x1x3", turn=False)] == [(1, 2, 1), (2, 1, 3)]

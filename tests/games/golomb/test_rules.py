@@ -6,7 +6,6 @@ import pytest
 from polycube.errors import PuzzleError
 from polycube.games.golomb.boards import BOARDS
 from polycube.games.golomb.rules import Game, Player, distinct_moves
-from polycube.geometry.lattices.base import to_origin
 from polycube.geometry.piece import Placement
 from polycube.library.loading import load_puzzle
 
@@ -43,12 +42,12 @@ def test_the_last_to_place_wins():
 @pytest.mark.parametrize(
     ("move", "reason"),
     [
-        (row("Q", 1), "no piece Q"),
-        (row("I", 1), "already been played"),
-        (row("L", 8), "stick out"),
+        (row("Q", 1), "no such piece"),
+        (row("I", 1), "no I is left"),
+        (row("L", 8), "sticks out"),
         (row("L", 0), "overlap"),
-        (row("L", 1), "not the shape"),
-        (row("L", 1, ()), "not the shape"),
+        (row("L", 1), "not that piece"),
+        (row("L", 1, ()), "not that piece"),
     ],
 )
 def test_illegal_moves_say_why(move, reason):
@@ -69,7 +68,7 @@ def test_undo_goes_back_to_a_persons_turn():
 
 
 def test_the_named_boards_differ_and_take_every_piece():
-    assert len({tuple(to_origin(board.cells)) for board in BOARDS.values()}) == len(BOARDS) >= 16
+    assert len({tuple(board.lattice.to_origin(board.cells)) for board in BOARDS.values()}) == len(BOARDS) >= 16
     for board in BOARDS.values():
         assert len({move.name for move in Game(replace(load_puzzle("8x8"), board=board)).legal_moves}) == 12
 

@@ -8,7 +8,7 @@ from polycube.formats.puzzle.piece_sets import parse_pieces
 from polycube.games.play.hand import aimed, fits_at, flipped, resting_pose, turned
 from polycube.games.play.position import Move, Position, freeform
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Lattice, extent
+from polycube.geometry.lattices import Lattice
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.placements import placements
 from polycube.geometry.puzzle import Puzzle
@@ -19,7 +19,7 @@ SQUARE = Puzzle(Board.box(2, 2), (DOMINO,))
 LOW, HIGH, LEFT = (
     Placement("D", cells) for cells in [((0, 0, 0), (1, 0, 0)), ((0, 1, 0), (1, 1, 0)), ((0, 0, 0), (0, 1, 0))]
 )
-STICKS = Puzzle(Board.box(3, 3, lattice=Lattice.STICKS), parse_pieces("tetrasticks", Lattice.STICKS))
+STICKS = Puzzle(Board.box(3, 3, lattice="sticks"), parse_pieces("tetrasticks", Lattice("sticks")))
 UPRIGHT = Puzzle(Board(tuple((x, 0, z) for x in range(5) for z in range(5))), parse_pieces("pentominoes"))
 PUZZLES = {
     "flat": load_puzzle("6x10"),
@@ -82,7 +82,7 @@ def test_the_puzzles_own_pieces_count_and_never_move():
 
 
 def test_sticks_may_cross_only_at_a_gap():
-    bar = Piece("I", ((0, 0, 0), (1, 0, 0)), 2, 2, lattice=Lattice.STICKS)
+    bar = Piece("I", ((0, 0, 0), (1, 0, 0)), 2, 2, lattice="sticks")
     across, up = Placement("I", ((0, 1, 0), (1, 1, 0))), Placement("I", ((1, 0, 1), (1, 1, 1)))
     assert put(Position(replace(STICKS, pieces=(bar,))), across).objection(up) == "it crosses another piece"
     assert put(Position(replace(STICKS, pieces=(replace(bar, gaps=1),))), across).objection(up) is None
@@ -105,7 +105,7 @@ def test_turning_and_flipping_reach_just_the_orientations_that_the_rules_allow(k
             reached += {turned(puzzle, pose), flipped(puzzle, pose)}.difference(reached)
             assert turned(puzzle, turned(puzzle, pose), -1) == pose
         allowed = puzzle.orientations(piece)
-        assert sorted(reached) == [p for p in allowed if normal is None or extent(p.cells, puzzle.lattice)[normal] == 1]
+        assert sorted(reached) == [p for p in allowed if normal is None or puzzle.lattice.extent(p.cells)[normal] == 1]
 
 
 @pytest.mark.parametrize("kind", PUZZLES)

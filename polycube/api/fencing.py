@@ -1,0 +1,31 @@
+"""The largest field that a set of flat pieces can enclose."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from polycube.errors import PuzzleError
+from polycube.fences import search
+from polycube.fences.problem import Fence
+from polycube.geometry.piece import Piece
+from polycube.tasks.fence import fence_problem
+
+
+def find_fence(
+    pieces: str | Iterable[Piece] = "pentominoes",
+    *,
+    inside: Literal["free", "rectangle"] = "free",
+    outside: Literal["free", "rectangle"] = "free",
+    flip: bool = True,
+    time_limit: float | None = 60,
+    seed: int = 0,
+    on_better: Callable[[Fence], object] | None = None,
+) -> Fence:
+    """The best fence found in `time_limit` seconds, as `cube fence` finds it.
+
+    It has `area` (0 if there is none), `proved`, `complete`, `placements`, `field` and `solution()`, and prints as a
+    picture. `on_better` is called with each fence that beats the last.
+    """
+    if time_limit is not None and not time_limit >= 0:
+        raise PuzzleError(f"time_limit cannot be {time_limit!r}. Give 0 or more seconds, or None.")
+    problem = fence_problem(pieces, inside, outside, flip=flip)
+    return search.find_fence(problem, time_limit=time_limit, seed=seed, on_better=on_better or (lambda fence: None))
