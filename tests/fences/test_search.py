@@ -142,7 +142,8 @@ def test_too_many_pieces_to_prove_still_improve(monkeypatch):
 
 @pytest.mark.parametrize(
     ("spec", "message"),
-    [("soma", "not a flat piece"), ("tetrasticks", "not possible with sticks"), ("trihexes", "not possible with hexagons"), ("Y:any", "one count"), ("Y:65", "1 to 64"),
+    [("soma", "not a flat piece"), ("tetrasticks", "not possible with sticks"),
+     ("trihexes", "not possible with hexagons"), ("Y:any", "one count"), ("Y:65", "1 to 64"),
      ("4x4", "over 12 cells")],
 )  # fmt: skip
 def test_unsuitable_pieces_are_refused(spec, message):
