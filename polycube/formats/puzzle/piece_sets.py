@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from polycube import notices
 from polycube.errors import PuzzleError
@@ -125,9 +126,10 @@ def _twin_by_case(word: str, words: set[str], lattice: Lattice, flip: bool) -> l
     return [] if flip else twins
 
 
+@lru_cache(maxsize=1024)
 def _lookup(word: str, lattice: Lattice, turn: bool = True) -> Sequence[Piece]:
     if found := named_set(word):
-        return found
+        return tuple(found)
     if word.lower() in _BLOCKS:
         return [Piece(word.lower(), tuple(CUBES.box(_BLOCKS[word.lower()])))]
     if looks_like_box(word) and not word.isdigit():
@@ -149,5 +151,5 @@ def _lookup(word: str, lattice: Lattice, turn: bool = True) -> Sequence[Piece]:
 
 
 def _member(word: str, pieces: Sequence[Piece]) -> list[Piece]:
-    name = find_name(word, (piece.name for piece in pieces))
+    name = find_name(word, (piece.name for piece in pieces)) if pieces else None
     return [piece for piece in pieces if piece.name == name]
