@@ -128,4 +128,6 @@ class _Joiner:
 
 def _furthest_two(joints: Sequence[Joint]) -> Sequence[Joint]:
     """Two pegs hold two parts rigid, and more would only make them harder to push together."""
-    return max(combinations(joints, 2), key=lambda two: dist(two[0].peg_cell, two[1].peg_cell), default=joints)
+    # Where the tops of two parts meet, either could have the peg, but not both.
+    apart = list({frozenset((joint.peg_cell, joint.socket_cell)): joint for joint in joints}.values())
+    return max(combinations(apart, 2), key=lambda two: dist(two[0].peg_cell, two[1].peg_cell), default=apart)
