@@ -1,8 +1,9 @@
-"""Reading exported 3MF files with no help from the library that wrote them."""
+"""Reading exported 3MF files with no help from the library that wrote them, and adding up their solids."""
 
 import xml.etree.ElementTree as ElementTree
 import zipfile
 
+import manifold3d
 import trimesh
 
 
@@ -20,3 +21,7 @@ def objects_in(path):
         )
         for one in model_in(path).iterfind(".//{*}object[{*}mesh]")
     }
+
+
+def united(solids):
+    return manifold3d.Manifold.batch_boolean(list(solids), manifold3d.OpType.Add)

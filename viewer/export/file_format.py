@@ -10,7 +10,8 @@ from polycube import notices
 from polycube.errors import PuzzleError, option
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.tasks.selection import Selection, Source, choose
+from polycube.tasks.selection import Selection, choose
+from polycube.tasks.source import Source
 from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.model.captions import title_of
 
@@ -34,7 +35,7 @@ class ExportRequest:
     @property
     def names_solutions(self) -> bool:
         """Did the user ask for certain solutions, rather than for any?"""
-        return self.numbers is not None or self.wanted.narrows
+        return self.numbers is not None or self.wanted.narrows or self.source.matcher is not None
 
     def solutions(self) -> list[Solution]:
         """The chosen solutions, by default the first."""
@@ -68,6 +69,7 @@ class FileFormat:
     layouts: tuple[Layout, ...] = (Layout.ASSEMBLED,)
     settings: tuple[str, ...] = ()  # those that it heeds; any other that is given gets a remark
     most_solutions: int = 1
+    holds_board: bool = False  # if not, a file of pieces with no board can be exported too
     check: Callable[[Path, ExportSettings, int], None] | None = None  # refuses before any search; gets the count
 
 

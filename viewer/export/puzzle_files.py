@@ -4,7 +4,7 @@ from pathlib import Path
 
 from polycube import notices
 from polycube.files import replacing, write_text
-from polycube.tasks.selection import NoSolution
+from polycube.tasks.source import NoSolution
 from polycube.viewer.export.file_format import ExportRequest, FileFormat
 from polycube.viewer.export.settings import MOST_SOLUTIONS
 
@@ -44,7 +44,7 @@ def _write_xmpuzzle(request: ExportRequest) -> list[Path]:
 
 
 FORMATS = (
-    FileFormat(".toml", _write_toml),
-    FileFormat(".dlx", _write_dlx),
-    FileFormat(".xmpuzzle", _write_xmpuzzle, most_solutions=MOST_SOLUTIONS),
+    FileFormat(".toml", _write_toml, holds_board=True),
+    FileFormat(".dlx", _write_dlx, holds_board=True),
+    FileFormat(".xmpuzzle", _write_xmpuzzle, most_solutions=MOST_SOLUTIONS, holds_board=True),
 )

@@ -153,20 +153,6 @@ def parse_pixels(given: str | Sequence[int]) -> tuple[int, int]:
     return int(sides[0]), int(sides[1])
 
 
-def parse_numbers(text: str) -> list[int]:
-    """Solution numbers such as "17", "1-12" or "1,5,9-12"."""
-    numbers: list[int] = []
-    for item in text.split(","):
-        match = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", item)
-        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
-        if not 1 <= first <= last:
-            raise PuzzleError(f"{named('solution', text)} names no solution. Give 17, 1-12 or 1,5,9, counting from 1.")
-        if len(numbers) + last - first >= MOST_NUMBERS:
-            raise PuzzleError(f"{named('solution', text)} is too many. Choose at most {MOST_NUMBERS:,}.")
-        numbers += range(first, last + 1)
-    return numbers
-
-
 def _sides(given: str | Sequence[float], number: str) -> list[float]:
     texts = map(str, given) if isinstance(given, tuple | list) else re.split("[xX×]", str(given))
     sides = [side.strip() for side in texts]

@@ -9,7 +9,8 @@ from polycube import notices
 from polycube.errors import PuzzleError, option
 from polycube.files import check_writable
 from polycube.formats.reading import suggestion
-from polycube.tasks.selection import EVERY, Selection, Source
+from polycube.tasks.selection import EVERY, Selection
+from polycube.tasks.source import Source
 from polycube.viewer.export import glb, puzzle_files
 from polycube.viewer.export.file_format import ExportRequest, FileFormat
 from polycube.viewer.export.pdf import formats as pdf

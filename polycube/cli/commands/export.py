@@ -101,9 +101,10 @@ def command(
         paper=paper,
         **asdict(making),
     )
-    check_export(output, settings)  # before a search for `--solution all`
+    kind = check_export(output, settings)  # before a search for `--solution all`
+    board_needed = kind.holds_board or settings.tray or settings.box
     with choosing.failing_without_solution(), err.status("Working...") if err.is_terminal else nullcontext():
-        source, wanted, numbers = which.open(name or _ANY_CUBES, changes, symmetry, threads)
+        source, wanted, numbers = which.open(name or _ANY_CUBES, changes, symmetry, threads, board_needed=board_needed)
         written = export(source, output, settings, numbers, wanted)
     for path in written:
         out.print(f"Wrote {path}")

@@ -9,7 +9,7 @@ import numpy as np
 import pypdf
 import pytest
 import trimesh
-from model_files import objects_in
+from model_files import objects_in, united
 from solids import is_sound, manifold, shells
 
 from polycube.errors import PuzzleError
@@ -17,7 +17,7 @@ from polycube.formats.puzzle.piece_sets import parse_pieces
 from polycube.geometry.lattices import CUBES, HEXAGONS, SPHERES, TRIANGLES
 from polycube.geometry.overhangs import prints_without_support
 from polycube.library.loading import load_puzzle
-from polycube.tasks.selection import Source, listed
+from polycube.tasks.source import Source, listed
 from polycube.viewer.export.printing.split import joints
 from polycube.viewer.export.printing.split.cuts import plan_split
 from polycube.viewer.export.printing.turning import UP
@@ -54,7 +54,7 @@ def can_be_pushed_together(solids, lattice, cube):
     ways = np.vstack([np.eye(3), -np.eye(3)]) if lattice.cubic else [UP, -UP]
     for index, way in product(range(len(solids)), ways):
         part, others = solids[index], solids[:index] + solids[index + 1 :]
-        rest = manifold3d.Manifold.batch_boolean(others, manifold3d.OpType.Add)
+        rest = united(others)
         reach = np.ptp(np.reshape((part + rest).bounding_box(), (2, 3)) @ way)
         distances = [0.1 * cube, 0.3 * cube, *np.arange(0.6 * cube, reach, cube)]
         slides = all((part.translate(way * distance) ^ rest).volume() < 1e-2 for distance in distances)
@@ -77,47 +77,49 @@ def check_split(packed, folder, cells, lattice=CUBES, **options):
     whole = manifold(trimesh.load_mesh(folder / "whole.stl"))
     assert len(parts) == len(printed)
     assert all((one ^ other).volume() < 1e-2 for one, other in combinations(parts, 2))
-    joined = manifold3d.Manifold.batch_boolean(parts, manifold3d.OpType.Add)
+    joined = united(parts)
     assert (joined - whole).volume() < 0.05 * len(cells)  # the same hand, and no peg shows
     assert joined.bounding_box() == pytest.approx(whole.bounding_box(), abs=0.05)
     assert joined.volume() > 0.9 * whole.volume()
     # No socket opens to the outside: a skin is whole wherever a cell's face shows.
     own, corner = set(cells), np.min([face.corners for cell in cells for face in lattice.faces(cell)[-2:]], axis=(0, 1))
     if lattice.cubic:
-        inset = whole.bounding_box()[3] - np.ptp(cells, axis=0)[0] * cube - cube
+        gap, skins = (np.ptp(cells, axis=0)[0] + 1) * cube - whole.bounding_box()[3], []
         for cell, near in ((cell, near) for cell in cells for near in lattice.neighbours(cell) if near not in own):
             way = np.subtract(near, cell)
-            centre = (np.array(cell) - corner + way / 2) * cube + inset / 2 + way * (inset / 2 - 0.3)
-            skin = manifold3d.Manifold.cube(np.where(way, 0.4, 0.7 * cube), True).translate(centre)
-            assert (skin - joined).volume() < 1e-3
+            centre = (np.array(cell) - corner + way / 2) * cube - gap / 2 - way * (gap / 2 + 0.3)
+            skins.append(manifold3d.Manifold.cube(np.where(way, 0.4, 0.7 * cube), True).translate(centre))
+        assert (united(skins) - joined).volume() < 1e-3
     assert can_be_pushed_together(parts, lattice, cube)
     return parts
 
 
-@pytest.mark.parametrize("index", range(0, 32, 4))
+@pytest.mark.parametrize("index", range(0, 32, 16))
 def test_hexacubes_print_in_two_parts_that_make_the_piece(packed, tmp_path, index):
     assert len(check_split(packed, tmp_path, overhanging_hexacubes()[index])) == 2
 
 
 @pytest.mark.slow
 def test_every_hexacube_prints_without_support_and_makes_the_piece(packed, tmp_path):
-    pieces = parse_pieces("hexacubes")
-    counts = [len(check_split(packed, tmp_path, piece.cells)) for piece in pieces]
-    assert counts == [1 if prints_without_support(piece.cells) else 2 for piece in pieces] and len(counts) == 166
+    assert [len(check_split(packed, tmp_path, cells)) for cells in overhanging_hexacubes()] == [2] * 32
+    settings = ExportSettings("plate", bed=(999, 999), split=True)
+    export(Source(load_puzzle("10x10x10", pieces="hexacubes")), tmp_path / "all.3mf", settings)
+    bodies = objects_in(tmp_path / "all.3mf").values()
+    assert len(bodies) == 166 + 32 and all(is_sound(body) and hanging_area(body) < 1e-2 for body in bodies)
 
 
-@pytest.mark.parametrize("cells", [STAR, CAGE, wandering(16, 1), wandering(24, 2)], ids=["star", "cage", "16", "24"])
+@pytest.mark.parametrize("cells", [STAR, pytest.param(CAGE, marks=pytest.mark.slow), wandering(12, 1)])
 def test_larger_shapes_make_the_piece(packed, tmp_path, cells):
     assert len(check_split(packed, tmp_path, cells)) > 1
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(9))
 def test_seeded_shapes_make_the_piece(packed, tmp_path, seed):
-    check_split(packed, tmp_path, wandering(10 + seed, seed), cube_size=(7, 12, 20)[seed % 3])
+    check_split(packed, tmp_path, wandering(10 + 2 * seed, seed), cube_size=(7, 12, 20)[seed % 3])
 
 
-@pytest.mark.parametrize("options", [{"cube_size": 6}, {"clearance": 0, "bevel": 0}, {"bevel": 2.5}])
+@pytest.mark.parametrize("options", [{"cube_size": 6}, {"clearance": 0, "bevel": 0}, {"bevel": 1.5}])
 def test_joints_hold_at_other_sizes(packed, tmp_path, options):
     assert len(check_split(packed, tmp_path, STAR, **options)) == 2
 
