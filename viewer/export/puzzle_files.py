@@ -4,6 +4,7 @@ from pathlib import Path
 
 from polycube import notices
 from polycube.files import replacing, write_text
+from polycube.formats.losses import remark_on_losses
 from polycube.tasks.source import NoSolution
 from polycube.viewer.export.file_format import ExportRequest, FileFormat
 from polycube.viewer.export.settings import MOST_SOLUTIONS
@@ -12,7 +13,9 @@ from polycube.viewer.export.settings import MOST_SOLUTIONS
 def _write_toml(request: ExportRequest) -> list[Path]:
     from polycube.formats.puzzle.writer import to_toml
 
-    return _write_puzzle_alone(request, to_toml(request.puzzle))
+    written = _write_puzzle_alone(request, to_toml(request.puzzle))
+    remark_on_losses(request.puzzle, ".toml")
+    return written
 
 
 def _write_dlx(request: ExportRequest) -> list[Path]:
@@ -29,17 +32,19 @@ def _write_puzzle_alone(request: ExportRequest, text: str) -> list[Path]:
 
 
 def _write_xmpuzzle(request: ExportRequest) -> list[Path]:
-    from polycube.formats.burrtools.writer import to_xmpuzzle
+    from polycube.formats.burrtools.writer import check_expressible, to_xmpuzzle
 
-    data = to_xmpuzzle(request.puzzle)  # refuses what it cannot express, before the search
+    check_expressible(request.puzzle)  # before the search
+    solutions = []
     try:
-        data = to_xmpuzzle(request.puzzle, request.solutions())
+        solutions = request.solutions()
     except NoSolution as error:
         if request.names_solutions:
             raise
         notices.warn(str(error))
     with replacing(request.path) as draft:
-        draft.write_bytes(data)
+        draft.write_bytes(to_xmpuzzle(request.puzzle, solutions))
+    remark_on_losses(request.puzzle, ".xmpuzzle")
     return [request.path]
 
 

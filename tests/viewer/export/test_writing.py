@@ -8,8 +8,9 @@ from polycube.formats.knuth.reader import read_dlx
 from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
-from polycube.tasks.selection import Source, from_file, listed
-from polycube.viewer.export.settings import ExportSettings, Layout, parse_bed, parse_numbers, parse_pixels
+from polycube.tasks.selection import parse_numbers
+from polycube.tasks.source import Source, from_file, listed
+from polycube.viewer.export.settings import ExportSettings, Layout, parse_bed, parse_pixels
 from polycube.viewer.export.writing import export
 
 

@@ -14,7 +14,7 @@ from polycube.errors import PuzzleError
 from polycube.formats.text.palette import piece_colours
 from polycube.geometry.lattices import CUBES
 from polycube.library.loading import load_puzzle
-from polycube.tasks.selection import Source, listed
+from polycube.tasks.source import Source, listed
 from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.export.writing import export
 

@@ -6,12 +6,11 @@ the top of one touches the other. The order is found backwards, by taking off on
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import dist
 from typing import NamedTuple
 
 from polycube.geometry.lattices.base import Cell, Lattice, shift
 
+_MOST_PEGS = 6  # between two parts
 _MOST_PARTS_RETRIED = 4  # among more, the first part that comes off is taken off, since there are too many orders
 
 
@@ -51,7 +50,7 @@ def opposite(step: Cell) -> Cell:
 
 class _Joiner:
     def __init__(self, parts: Sequence[SplitPart], lattice: Lattice) -> None:
-        self._parts = parts
+        self._parts, self._lattice = parts, lattice
         owner = {cell: index for index, part in enumerate(parts) for cell in part.cells}
         self._touching = [
             {owner[near] for cell in part.cells for near in lattice.neighbours(cell) if near in owner} for part in parts
@@ -97,7 +96,7 @@ class _Joiner:
                     if other in others and joint.socket_cell not in hollow:
                         by_other[other].append(joint)
                 if all(rest & by_other.keys() for rest in rests) and self._slides_off(part, others, away, later):
-                    joints = tuple(joint for same in by_other.values() for joint in _furthest_two(same))
+                    joints = tuple(joint for same in by_other.values() for joint in _spread_out(same, self._lattice))
                     yield JoiningStep(part, others, away, joints), rests
 
     def _slides_off(self, part: int, others: frozenset[int], away: Cell, later: Sequence[Joint]) -> bool:
@@ -126,8 +125,12 @@ class _Joiner:
         return groups
 
 
-def _furthest_two(joints: Sequence[Joint]) -> Sequence[Joint]:
-    """Two pegs hold two parts rigid, and more would only make them harder to push together."""
+def _spread_out(joints: Sequence[Joint], lattice: Lattice) -> list[Joint]:
+    """One at each place where two parts meet, or two if there is one place. More would only be harder to push in."""
     # Where the tops of two parts meet, either could have the peg, but not both.
-    apart = list({frozenset((joint.peg_cell, joint.socket_cell)): joint for joint in joints}.values())
-    return max(combinations(apart, 2), key=lambda two: dist(two[0].peg_cell, two[1].peg_cell), default=apart)
+    once = {frozenset((joint.peg_cell, joint.socket_cell)): joint for joint in joints}
+    at = {min(cells): joint for cells, joint in once.items()}
+    places = lattice.components(at)
+    if len(places) > 1:
+        return [at[cells[len(cells) // 2]] for cells in places[:: -(-len(places) // _MOST_PEGS)]]
+    return [at[cell] for cell in dict.fromkeys((places[0][0], places[0][-1]))]

@@ -16,9 +16,9 @@ from polycube.viewer.export.printing.split.solids import SplitPiece
 from polycube.viewer.export.settings import PaperSize
 from polycube.viewer.model.fonts import shortened
 
-_PANEL, _GAP, _UNIT = (124, 150), 8, 22
+_PANEL, _GAP, _UNIT = (168, 170), 8, 26
 _APART = 2.5  # cells between the new part and the rest
-_BUILT = Paint("#e4e4e4", BLACK, BLACK)
+_BUILT = Paint("#c4c4c4", BLACK, BLACK)
 _JOINT = Paint("#ffffff", BLACK, BLACK)
 
 
