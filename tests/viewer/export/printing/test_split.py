@@ -85,7 +85,7 @@ def check_split(packed, folder, cells, lattice=CUBES, **options):
     own, corner = set(cells), np.min([face.corners for cell in cells for face in lattice.faces(cell)[-2:]], axis=(0, 1))
     if lattice.cubic:
         gap, skins = (np.ptp(cells, axis=0)[0] + 1) * cube - whole.bounding_box()[3], []
-        for cell, near in ((cell, near) for cell in cells for near in lattice.neighbours(cell) if near not in own):
+        for cell, near in [(one, out) for one in cells for out in lattice.neighbours(one) if out not in own]:
             way = np.subtract(near, cell)
             centre = (np.array(cell) - corner + way / 2) * cube - gap / 2 - way * (gap / 2 + 0.3)
             skins.append(manifold3d.Manifold.cube(np.where(way, 0.4, 0.7 * cube), True).translate(centre))
