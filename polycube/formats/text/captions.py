@@ -9,6 +9,7 @@ from polycube.formats.reading import some
 from polycube.formats.text.marks import runs
 
 _LAYER_NAME = re.compile(r"\W*(?:(?:\w+ )?(?:layer|level|slice|floor)s?(?![a-z])|(?:top|middle|bottom)\W*$)", re.I)
+_DATA = re.compile(r"(?:[\W_]|true|false|e\+00|\b[a-z](?=\d)|\d)*+", re.I)
 _COMMENT = re.compile(r"\s*(?://|[#;%]|--)\s*[^\W\d_]{2,}\s+\w|.*[^\W\d_]{3}.*:\s*$")
 
 
@@ -43,6 +44,8 @@ def without_captions(rows: dict[int, str], *, spaced_letters: bool = False) -> t
 
 def _is_prose(row: str, seen: Counter[tuple[int, str]]) -> bool:
     """A cell of a piece has its letter again beside it, or in its column. Most letters of a sentence have neither."""
+    if _DATA.fullmatch(row) or re.search(r"[\"'][\w.{}=,+-]*\|", row):  # fields, or Puzzlecad's strings
+        return False
     letters = [spot for spot in enumerate(row) if spot[1].isalnum()]
     padded = [None, *(letter for _, letter in letters), None]
     alone = {spot for at, spot in enumerate(letters) if seen[spot] == 1 and spot[1] not in (padded[at], padded[at + 2])}

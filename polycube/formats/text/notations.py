@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from polycube import notices
 from polycube.errors import PuzzleError
@@ -120,13 +120,31 @@ def _fields(rows: dict[int, str], delimiter: str) -> list[_Layer]:
             raise PuzzleError(f"line {number}: This is too long for a row of a picture. Shorten it.") from None
         if any(field.strip() for field in fields):
             grid[number] = {at: _field(field, number, at + 1) for at, field in enumerate(fields)}
+    grid = _without_numbering(grid)
     return [[grid[number] for number in run] for run in runs(grid)]
+
+
+def _without_numbering(grid: dict[int, _Row]) -> dict[int, _Row]:
+    """A table of 0 and 1 may have its columns numbered in its first row, and its rows in its first column."""
+
+    def counts(marks: Iterable[Mark]) -> bool:
+        symbols = [mark.symbol for mark in marks if mark.symbol != NOTHING]
+        return len(symbols) > 2 and any(symbols == [str(n + first) for n in range(len(symbols))] for first in (0, 1))
+
+    rest = dict(list(grid.items())[1:]) if grid and counts(next(iter(grid.values())).values()) else grid
+    if counts(row[0] for row in rest.values()):
+        rest = {number: {at: mark for at, mark in row.items() if at} for number, row in rest.items()}
+    symbols = {mark.symbol for row in rest.values() for mark in row.values()} - {NOTHING, "0"}
+    if rest is grid or len(symbols) != 1:
+        return grid
+    notices.tell("Skipping the numbers of the table's rows or columns.")
+    return rest
 
 
 def _field(text: str, line: int, column: int) -> Mark:
     text = re.sub(r"(?<=\d)[.,]0*(?:e\+00)?$", "", text.strip().strip("'"))
     mark = Mark(_FIELD_WORDS.get(text.lower(), text), line, column)
-    if len(mark.symbol) > 1 and not re.fullmatch(r"[1-9]\d?|[A-Za-z]\d{1,2}", mark.symbol):
+    if len(mark.symbol) > 1 and not re.fullmatch(r"[1-9]\d{1,2}|[A-Za-z]\d{1,2}", mark.symbol):
         raise PuzzleError(f"{mark.place}: {text!r:.40} is not one cell. Put one mark in each field, such as 1 or 0.")
     return mark
 
@@ -142,7 +160,9 @@ def _by_width(ink: Ink) -> Ink:
         if mark.symbol != NOTHING:
             seen[line, column + wide.get(line, 0)] = mark
             wide[line] = wide.get(line, 0) + 1
-    if any(column % 2 for _, column in seen) or len(seen) == sum(column < wide[line] * 2 for line, column in seen):
+    ends = {max(column for _, column in row) for _, row in groupby(sorted(ink), lambda spot: spot[0])}
+    gapless = all(column < 2 * wide[line] for line, column in seen)
+    if gapless or len(ends) == 1 < len(wide) or any(column % 2 for _, column in seen):
         return ink
     notices.tell("Reading two blanks between the picture's wide marks as the gap of one cell.")
     return {(line, column // 2): mark for (line, column), mark in seen.items()}

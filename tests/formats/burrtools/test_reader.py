@@ -7,10 +7,15 @@ from stored import SAMPLES
 
 from polycube.errors import PuzzleError
 from polycube.formats.burrtools.container import MAX_BYTES
-from polycube.formats.burrtools.grids import turns
+from polycube.formats.burrtools.grids import GRIDS, turns
 from polycube.formats.burrtools.reader import read_xmpuzzle, saved_assemblies
+from polycube.formats.burrtools.writer import to_xmpuzzle
+from polycube.formats.losses import remark_on_losses
 from polycube.formats.puzzle.writer import to_toml
 from polycube.geometry.lattices import CUBES
+from polycube.geometry.lattices.base import shift
+from polycube.geometry.placements import placements
+from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
 
@@ -245,3 +250,57 @@ def test_the_commands_take_a_file(cube, tmp_path):
     assert cube("export", KNOT, "--saved", "--solution", 5, "-o", tmp_path / "one.xmpuzzle").returncode == 0
     [one] = saved_assemblies(tmp_path / "one.xmpuzzle")
     assert one.placements == saved_assemblies(KNOT)[4].placements
+
+
+def test_what_other_versions_of_burrtools_write(file, caplog):
+    text = GOOD.replace('version="2"', 'version="3"').replace("<problem ", '<problem timeMs="12" ')
+    puzzle = read_xmpuzzle(file(text.replace("</puzzle>", "<comment>By\x0bme&#1;&#x1F;\nin 1999</comment></puzzle>")))
+    assert (puzzle.about, caplog.text) == ("By me  \nin 1999", "")
+
+
+def test_the_credit_and_the_name_survive_both_conversions_and_the_rest_is_named(file, tmp_path, caplog):
+    named = problem(['id="1" count="3"'], 'name="Three &amp; no more"')
+    text = document([voxel("######", 3, 2), DOMINO, CUBE], named, THREE_DOMINOES)
+    first = load_puzzle(
+        file(text.replace("</puzzle>", "<comment>© A. &lt;B&gt;\n2001</comment></puzzle>")), no_flip=True
+    )
+    remark_on_losses(first, ".toml")
+    assert "1 other problem; 1 shape that it does not use" in caplog.text
+    (tmp_path / "between.toml").write_text(to_toml(first), encoding="utf-8")
+    last = read_xmpuzzle(file(to_xmpuzzle(load_puzzle(tmp_path / "between.toml"))))
+    assert (last.name, last.about, last.unread) == ("Three & no more", "© A. <B>\n2001", ())
+
+
+@pytest.mark.parametrize(("room", "remarked"), [(3, False), (2, True), (5, True)])
+def test_variable_cells_are_no_part_of_a_piece(file, caplog, room, remarked):
+    text = document([voxel("#" * room, room), voxel("##+", 3)], problem(['id="1"']))
+    assert len(read_xmpuzzle(file(text)).pieces[0].cells) == 2
+    assert ("may count differently" in caplog.text) == remarked
+
+
+@pytest.mark.parametrize("lattice", GRIDS.values())
+def test_each_grid_numbers_every_rotation_once(lattice):
+    assert sorted(turns(lattice)) == sorted(lattice.rotations)
+
+
+@pytest.mark.parametrize(
+    ("grid", "board", "piece", "assembly"),
+    [
+        (1, voxel("_#_#", 2, 2), voxel("##", 2), "1 0 0 1"),
+        (2, voxel("#____#__", 2, 2, 2), voxel("#__#", 2, 2), "0 0 0 14"),
+    ],
+)
+def test_assemblies_on_the_other_grids(file, grid, board, piece, assembly):
+    text = document([board, piece], problem(['id="1"'], rest=saved(assembly)), head=f'<gridType type="{grid}"/>')
+    [solution] = saved_assemblies(file(text))
+    assert solution.puzzle.lattice is GRIDS[grid]
+
+
+@pytest.mark.parametrize(("board", "pieces"), [("hexagon-2", "hexiamonds:0-1"), ("tetrahedron-4", "tetraspheres:0-1")])
+def test_every_position_of_prisms_and_balls_is_written_and_read_back(file, board, pieces):
+    puzzle = load_puzzle(board, pieces=pieces, allow_holes=True)
+    alone = [Solution(puzzle, (place,)) for piece in puzzle.pieces for place in placements(puzzle, piece)[::7]]
+    again = saved_assemblies(file(to_xmpuzzle(puzzle, alone)), check=False)
+    origin = [-value for value in puzzle.lattice.corner(puzzle.board.cells)]
+    assert len(again) == len(alone) > 50
+    assert [list(one.placements[0].cells) for one in again] == [shift(one.placements[0].cells, origin) for one in alone]

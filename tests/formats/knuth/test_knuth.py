@@ -1,9 +1,13 @@
+import re
+
 import pytest
 from random_puzzles import solved_puzzle
 
 from polycube.cover.solve import count_covers, covers
 from polycube.errors import PuzzleError
-from polycube.formats.knuth.reader import read_dlx, to_dlx
+from polycube.formats.knuth.reader import read_dlx
+from polycube.formats.knuth.writer import to_dlx
+from polycube.formats.puzzle.building import build_puzzle
 from polycube.library.loading import load_puzzle
 
 
@@ -78,3 +82,38 @@ def test_an_ordinary_puzzle_needs_no_bounds(read):
 def test_gaps_are_refused_by_name():
     with pytest.raises(PuzzleError, match="gaps of piece 0"):
         to_dlx(load_puzzle("digigrams"))
+
+
+@pytest.mark.parametrize("sign", ["//", "#", "%", ";"])
+def test_comments_as_other_programs_write_them(read, sign):
+    file = read(f"{sign} Two items, and an option for each.\na #1\n{sign}next\na {sign} the first\n#1\n")
+    assert answers(file) == [["a", "#1"]]
+
+
+def test_a_comment_sign_that_works_as_an_item_stays_one(read, caplog):
+    assert answers(read("// a\n// a\n")) == [["// a"]]
+    assert "Start it with | if it is a comment" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "holes", "bounds"),
+    [
+        ("5x10", "Y:10", False, 0),
+        ("8x8", "I3:21,monomino", False, 0),
+        ("2x3", "domino:any", True, 0),
+        ("2x3", "V3:0-1,domino", True, 0),
+        ("3x3x3", "1x2x2:6,cube:3", False, 1),
+        ("3x3", "domino:3", True, 1),
+    ],
+)
+def test_only_bounds_that_the_volume_does_not_force_are_written(board, pieces, holes, bounds, caplog):
+    text = to_dlx(load_puzzle(board, pieces=pieces, allow_holes=holes))
+    assert len(re.findall(r"\d\|", text)) == bounds
+    assert ("miscount" in caplog.text) == bool(bounds)
+
+
+def test_no_name_is_longer_than_knuths_programs_take(read):
+    far = [[-100, 100, z] for z in range(4)]
+    text = to_dlx(build_puzzle({"board": far, "piece": [{"name": "a long name", "shape": "##"}], "pieces": "domino"}))
+    assert max(len(word) for line in text.splitlines() if line[0] != "|" for word in line.split()) <= 8
+    assert len(answers(read(text))) == 2

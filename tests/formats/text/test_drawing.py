@@ -6,10 +6,11 @@ import pytest
 from random_puzzles import as_solution, solved_puzzle
 from rich.console import Console
 
-from polycube.formats.puzzle.reader import from_data, to_data
+from polycube.formats.puzzle.reader import from_data
+from polycube.formats.puzzle.writer import to_data
 from polycube.formats.text.drawing import draw, styled
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import corner, shift
+from polycube.geometry.lattices.base import shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -45,7 +46,7 @@ def test_printed_positions_read_back():
     tried = 0
     for seed in range(60):
         puzzle, brute = solved_puzzle(seed)
-        if corner(puzzle.board.cells, puzzle.lattice) != (0, 0, 0) or any(piece.colours for piece in puzzle.pieces):
+        if puzzle.lattice.corner(puzzle.board.cells) != (0, 0, 0) or any(piece.colours for piece in puzzle.pieces):
             continue
         for found in sorted(brute.solutions, key=lambda found: sorted(map(repr, found)))[:3]:
             whole = as_solution(puzzle, found).placements
