@@ -62,6 +62,29 @@ def test_invalid_and_unreadable_lines(check, result):
     assert check([header, json.dumps(record) + "\n", second[9:], third, summary]).counts == {"invalid": 2, "missing": 2}
 
 
+def test_a_repeated_or_impossible_number(check, result):
+    header, first, second, _, summary = lines_of(result)
+    for number, words in ((2, "repeats the number 2 of line 3"), (4, "which no solution has")):
+        report = check([header, first, second, solution_line(replace(result.solutions[2], number=number)), summary])
+        assert report.counts == {"misnumbered": 1} and words in report.problems[0]
+
+
+def test_a_file_is_held_to_its_rules(check, result):
+    header, *found, _ = lines_of(result)
+    summary = result.summary() | {"matching": 3}
+    assert check([header, *found, summary_line(summary | {"where": ["any touches any"]})]).counts == {}
+    assert check([header, *found[1:], summary_line(summary | {"where": ["any touches any"]})]).counts == {"missing": 1}
+    assert check([header, *found, summary_line(summary | {"where": ["not any touches any"]})]).counts["invalid"] == 3
+
+
+def test_progress_is_reported(result, tmp_path, monkeypatch):
+    monkeypatch.setattr("polycube.tasks.audit._REPORT_SECONDS", 0)
+    (tmp_path / "s.jsonl").write_text("".join(lines_of(result)))
+    reports = []
+    audit(read_solutions(tmp_path / "s.jsonl"), on_progress=lambda *report: reports.append(report))
+    assert reports == [(0, 0), (1 / 3, 1), (2 / 3, 2)]
+
+
 def test_cut_off_and_stopped_files_differ(check, result):
     assert check(lines_of(result)[:-1]).counts == {"cut off": 1}
     header, first, second, summary = lines_of(solve(result.puzzle, limit=2, show=2))
