@@ -21,7 +21,7 @@ def test_a_seed_repeats_and_the_solution_has_its_number():
 
 
 def test_it_is_uniform_over_those_that_meet_a_rule():
-    source = listed(listing("6x10")[:12]).where(["V corner"])
+    source = listed(listing("6x10")[:5]).where(["any corner"])
     kept = [solution.number for solution in source.stream()]
     drawn = Counter(random_solution(source, EVERY, seed).number for seed in range(60 * len(kept)))
     assert sorted(drawn) == kept and len(kept) > 2 and 35 < min(drawn.values()) <= max(drawn.values()) < 85
