@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from polycube.api.building import make_board, make_piece, make_puzzle, piece_set
+    from polycube.api.cards import make_cards
     from polycube.api.choosing import export, pick, solutions
     from polycube.api.counting import count
     from polycube.api.covers import count_exact_covers, exact_covers
@@ -21,11 +22,13 @@ if TYPE_CHECKING:
     from polycube.geometry.piece import Piece, Placement
     from polycube.geometry.puzzle import Puzzle
     from polycube.geometry.solution import Solution
+    from polycube.inventing.cards.card import Card, Deck
     from polycube.solving.result import Result
 
 # No module of this package may share its name with a public function, which it would hide.
 _NAMES_BY_MODULE = {
     "api.building": "make_board make_piece make_puzzle piece_set",
+    "api.cards": "make_cards",
     "api.choosing": "export pick solutions",
     "api.counting": "count",
     "api.covers": "count_exact_covers exact_covers",
@@ -40,6 +43,7 @@ _NAMES_BY_MODULE = {
     "geometry.piece": "Piece Placement",
     "geometry.puzzle": "Puzzle",
     "geometry.solution": "Solution",
+    "inventing.cards.card": "Card Deck",
     "solving.result": "Result",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -1,95 +1,203 @@
 """Making boards, pieces and puzzles. Nothing here imports numba."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
+from polycube import showing
+from polycube.api.arguments import Names, as_text
 from polycube.errors import PuzzleError
+from polycube.formats.puzzle.boxes import possible_lattices
+from polycube.formats.puzzle.building import build_puzzle, read_board, stated_lattice
+from polycube.formats.puzzle.changes import Changes
 from polycube.formats.puzzle.piece_sets import DEFAULT_PIECES, parse_pieces
-from polycube.formats.puzzle.reader import Changes, build_puzzle
-from polycube.formats.puzzle.tables import read_piece, read_shape
-from polycube.formats.puzzle.writer import board_data, piece_data
-from polycube.formats.text.picture import OPTIONAL, REQUIRED, draws_sticks
+from polycube.formats.puzzle.tables import read_piece
+from polycube.formats.puzzle.writer import placement_data
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Lattice, as_shape
+from polycube.geometry.lattices import LATTICES, Lattice
+from polycube.geometry.lattices.base import Cell, as_cell
 from polycube.geometry.limits import MAX_CELLS
-from polycube.geometry.piece import Piece
+from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
+from polycube.library.loading import load_pieces
 
+Cells = Iterable[Iterable[int]]
 # A box such as "3x4x5", a picture, a list of cells, or an array indexed [x, y, z] that is true at each cell.
-ShapeLike = str | np.ndarray | Iterable[Iterable[int]]
-LatticeName = Literal["cubes", "sticks"]
+ShapeLike = str | np.ndarray | Board | Piece | Cells
+LatticeName = Literal["cubes", "sticks", "triangles", "hexagons", "spheres"]
+Colours = Mapping[Any, int]  # by cell; 0 is no colour
 
 
-def make_board(shape: ShapeLike, *, lattice: LatticeName | None = None) -> Board:
-    """A board. In a picture, `+` is a cell that may stay empty."""
+class PieceSet(tuple[Piece, ...]):
+    """A tuple of pieces that shows itself in Jupyter."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        return showing.show("svg", self)
+
+
+def make_board(
+    shape: ShapeLike,
+    *,
+    lattice: LatticeName | None = None,
+    optional: Cells | bool = (),
+    colours: Colours | None = None,
+    labels: Mapping[Any, str] | None = None,
+) -> Board:
+    """A board. The `optional` cells may stay empty, as may those drawn as `+`; `True` stands for all of them."""
     kind = _lattice(shape, lattice)
-    cells, picture = read_shape(_shape_data(shape, "The board"), kind, "The board")
-    for mark in picture.marks.values():
-        if mark.symbol not in (REQUIRED, OPTIONAL):
-            raise PuzzleError(f"{mark.place}: {mark.symbol!r} is not a cell. Use #, or make_puzzle to place pieces.")
-    optional = frozenset(cell for cell, mark in picture.marks.items() if mark.symbol == OPTIONAL)
-    return Board(tuple(cells), optional=optional, lattice=kind)
+    board = shape if isinstance(shape, Board) else read_board(_shape_data(shape, "The board"), kind)
+    return replace(
+        board,
+        optional=board.optional.union(
+            board.cells if optional is True else _cells(() if optional is False else optional, "optional")
+        ),
+        colours={**board.colours, **_colours(colours)},
+        labels={**board.labels, **_by_cell(labels, "labels")},
+    )
 
 
 def make_piece(
-    name: str, shape: ShapeLike, count: int | tuple[int, int | None] | str = 1, *, lattice: LatticeName | None = None
+    name: str,
+    shape: ShapeLike,
+    count: int | tuple[int, int | None] | str = 1,
+    *,
+    lattice: LatticeName | None = None,
+    colours: Colours | None = None,
+    turn: bool = True,
 ) -> Piece:
     """A piece, used `count` times: a number, a range (least, most), or "any"."""
     copies = ["any" if bound is None else bound for bound in count] if isinstance(count, tuple | list) else str(count)
-    table = {"name": name, "shape": _shape_data(shape, f"Piece {name}"), "count": copies}
-    return read_piece(table, _lattice(shape, lattice), 1)
+    own = dict(zip(shape.cells, shape.colours, strict=False)) if isinstance(shape, Piece) else {}
+    painted = {**(shape.colours if isinstance(shape, Board) else own), **_colours(colours)}
+    table = {"name": name, "shape": _shape_data(shape, f"Piece {name}"), "count": copies, "turn": bool(turn)}
+    return read_piece(table | {"colours": _rows(painted)}, _lattice(shape, lattice), 1)
 
 
 def piece_set(spec: str, *, lattice: LatticeName = "cubes") -> tuple[Piece, ...]:
-    """Pieces by name, as for --pieces: "pentominoes,square" or "Y:25"."""
-    return parse_pieces(spec, _lattice((), lattice))
+    """Pieces by name, such as "pentominoes,square" or "Y:25", or those of a file."""
+    if not isinstance(spec, str):
+        raise PuzzleError(f'spec cannot be {spec!r:.60}. Give text, such as "pentominoes,square".')
+    kind = Lattice(lattice)
+    return PieceSet(load_pieces(spec) if kind.cubic else parse_pieces(spec, kind))
 
 
 def make_puzzle(
-    board: Board | ShapeLike,
+    board: ShapeLike,
     pieces: str | Piece | Iterable[Piece] = DEFAULT_PIECES,
     *,
     name: str = "puzzle",
     without: str | Iterable[str] = (),
     no_flip: bool = False,
     allow_holes: bool = False,
+    no_turn: bool = False,
+    leave: Names = None,
+    optional: Cells | bool = (),
+    colours: Colours | None = None,
+    colour_pairs: Iterable[tuple[int, int]] | None = None,
+    placed: Mapping[str, Cells] | Iterable[Placement] = (),
+    max_holes: int | None = None,
 ) -> Puzzle:
-    """A puzzle. Letters in a picture of the board place those pieces beforehand."""
-    data: dict[str, Any]
-    data = board_data(board) if isinstance(board, Board) else {"board": _shape_data(board, "The board")}
+    """A puzzle. Pieces are placed beforehand by `placed`, or by letters in a picture of the board.
+
+    A coloured cell of a piece may lie on its own colour or on none, unless `colour_pairs` says which may meet.
+    """
+    shape = Board(board.cells, lattice=board.lattice) if isinstance(board, Piece) else board
+    data: dict[str, Any] = {
+        "name": name,
+        "board": shape if isinstance(shape, Board) else _shape_data(shape, "The board"),
+    }
     if isinstance(pieces, str):
         data["pieces"] = pieces
-        lattices = {parse_pieces(pieces, Lattice(data.get("lattice", _lattice(data["board"], None))))[0].lattice}
     else:
-        listed = [pieces] if isinstance(pieces, Piece) else list(pieces)
-        if not listed or not all(isinstance(piece, Piece) for piece in listed):
+        data["piece"] = list(pieces) if isinstance(pieces, Iterable) else [pieces]
+        if not data["piece"] or not all(isinstance(piece, Piece) for piece in data["piece"]):
             raise PuzzleError('Give the pieces as text, such as "pentominoes", or as pieces from make_piece.')
-        data["piece"] = [piece_data(piece) for piece in listed]
-        lattices = {piece.lattice for piece in listed}
-    if lattices != {data.setdefault("lattice", str(min(lattices)))}:
-        raise PuzzleError("The board and the pieces mix cubes and sticks. Use one lattice.")
-    data |= {"name": name, "without": without if isinstance(without, str) else list(without)}
-    return build_puzzle(data, Changes(no_flip=no_flip, allow_holes=allow_holes), board_place=None)
+    extras = {
+        "without": without if isinstance(without, str) else list(without),
+        "optional": [] if isinstance(optional, bool) else _cells(optional, "optional"),
+        "colours": _rows(_colours(colours)),
+        "placed": _placed(placed),
+    }
+    data |= {key: value for key, value in extras.items() if value}
+    if colour_pairs is not None:
+        data["colour_pairs"] = [list(pair) if isinstance(pair, Iterable) else pair for pair in colour_pairs]
+    changes = Changes(
+        no_flip=no_flip, allow_holes=allow_holes or optional is True, leave=as_text(leave), no_turn=no_turn
+    )
+    puzzle = build_puzzle(data, changes, board_place=None)
+    return puzzle if max_holes is None else replace(puzzle, max_holes=_whole(max_holes, "max_holes"))
 
 
 def _lattice(shape: ShapeLike, name: str | None) -> Lattice:
-    if name is None:
-        return Lattice.STICKS if isinstance(shape, str) and draws_sticks(shape) else Lattice.CUBES
-    if name not in list(Lattice):
-        raise PuzzleError(f'The lattice cannot be {name!r}. Give "cubes" or "sticks".')
-    return Lattice(name)
+    """The one that is named, or else the one that the shape shows, or else the usual one."""
+    if isinstance(shape, Board | Piece):
+        if name is not None and Lattice(name) is not shape.lattice:
+            raise PuzzleError(f"The shape is made of {shape.lattice}, so lattice cannot be {name!r}. Leave it out.")
+        return shape.lattice
+    if name is not None:
+        return Lattice(name)
+    if not isinstance(shape, str):
+        return LATTICES[0]
+    return stated_lattice({"board": shape}) or (*possible_lattices(shape), *LATTICES)[0]
 
 
-def _shape_data(shape: ShapeLike, owner: str) -> str | list[list[int]]:
+def _shape_data(shape: ShapeLike, owner: str) -> str | list[Any]:
+    """Cells go on as tuples, which the reader never takes for rows of 0 and 1."""
     if isinstance(shape, str):
         return shape
-    if isinstance(shape, np.ndarray):
-        if shape.ndim not in (2, 3) or not ((shape == 0) | (shape == 1)).all():
+    if isinstance(shape, Board | Piece):
+        return list(shape.cells)
+    if isinstance(shape, Sequence) and shape and all(isinstance(row, str) for row in shape):
+        return list(shape)
+    return _cells(shape, owner)
+
+
+def _cells(cells: Cells, owner: str) -> list[Cell]:
+    if isinstance(cells, np.ndarray):
+        if cells.ndim not in (2, 3) or not ((cells == 0) | (cells == 1)).all():
             raise PuzzleError(
                 f"{owner}: an array needs two or three axes, with 1 at each cell and 0 elsewhere. "
                 "If it lists coordinates, pass array.tolist()."
             )
-        shape = np.argwhere(shape)[: MAX_CELLS + 1].tolist()
-    return [list(cell) for cell in as_shape(shape, Lattice.CUBES, owner)]
+        cells = np.argwhere(cells)[: MAX_CELLS + 1].tolist()
+    if not isinstance(cells, Iterable):
+        raise PuzzleError(f"{owner} cannot be {cells!r:.60}. Give a list of cells, such as [(0, 0), (1, 0)].")
+    return [as_cell(cell, owner) for cell in islice(cells, MAX_CELLS + 1)]
+
+
+def _by_cell(values: Mapping[Any, Any] | None, argument: str) -> dict[Cell, Any]:
+    if not isinstance(values, Mapping | None):
+        raise PuzzleError(f"{argument} cannot be {values!r:.60}. Give a dict with cells for keys.")
+    return {as_cell(cell, argument): value for cell, value in (values or {}).items()}
+
+
+def _colours(colours: Colours | None) -> dict[Cell, int]:
+    return {cell: _whole(colour, "A colour") for cell, colour in _by_cell(colours, "colours").items()}
+
+
+def _rows(colours: Mapping[Cell, int]) -> list[list[int]]:
+    return [[*cell, colour] for cell, colour in colours.items()]
+
+
+def _whole(number: Any, owner: str) -> int:
+    if not isinstance(number, int | np.integer) or number < 0:
+        raise PuzzleError(f"{owner} cannot be {number!r:.60}. Give a whole number, 0 or more.")
+    return operator.index(number)
+
+
+def _placed(placed: Mapping[str, Cells] | Iterable[Placement]) -> list[dict[str, Any]]:
+    entries: list[Any] = (
+        list(placed.items() if isinstance(placed, Mapping) else placed) if isinstance(placed, Iterable) else [None]
+    )
+    if not all(isinstance(entry, tuple) and len(entry) in (2, 3) for entry in entries):
+        raise PuzzleError('placed takes a list of placements, or a dict such as {"I": [(0, 0), (1, 0), (2, 0)]}.')
+    return [
+        placement_data(Placement.of(name, _cells(cells, f"placed piece {name}"), *paint))
+        for name, cells, *paint in entries
+    ]

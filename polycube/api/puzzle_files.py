@@ -1,13 +1,10 @@
 """Loading and saving puzzles."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from polycube import files
-from polycube.api.arguments import as_puzzle
+from polycube.api.arguments import Names, PuzzleLike, as_path, as_puzzle, as_text
 from polycube.errors import PuzzleError
-from polycube.formats.knuth.writer import to_dlx
-from polycube.formats.puzzle.writer import to_toml
 from polycube.geometry.puzzle import Puzzle
 from polycube.library.loading import load_puzzle
 
@@ -15,25 +12,40 @@ from polycube.library.loading import load_puzzle
 def load(
     source: str | Path,
     *,
-    pieces: str | Iterable[str] | None = None,
-    without: str | Iterable[str] | None = None,
+    pieces: Names = None,
+    without: Names = None,
     no_flip: bool = False,
     allow_holes: bool = False,
     problem: int | None = None,
+    no_turn: bool = False,
+    leave: Names = None,
+    cells: int | None = None,
 ) -> Puzzle:
-    """A box, a catalogue name or a file, changed as by the command's flags of the same names."""
-    wanted, unwanted = (
-        names if names is None or isinstance(names, str) else ",".join(names) or None for names in (pieces, without)
-    )
+    """A box, a catalogue name or a file, changed as by the command's options of the same names."""
+    as_path("source", source)
     return load_puzzle(
-        source, pieces=wanted, without=unwanted, no_flip=no_flip, allow_holes=allow_holes, problem=problem
+        source,
+        pieces=as_text(pieces),
+        without=as_text(without),
+        no_flip=no_flip,
+        allow_holes=allow_holes,
+        problem=problem,
+        no_turn=no_turn,
+        leave=as_text(leave),
+        cells=cells,
     )
 
 
-def save(puzzle: Puzzle | str | Path, path: str | Path) -> None:
+def save(puzzle: PuzzleLike, path: str | Path) -> None:
     """Write a puzzle file (.toml) or the exact cover problem in Knuth's format (.dlx)."""
-    writers = {".toml": to_toml, ".dlx": to_dlx}
-    path = Path(path)
-    if path.suffix.lower() not in writers:
-        raise PuzzleError(f"Cannot save a puzzle as {path}. End the name with .toml or .dlx.")
-    files.write_text(path, writers[path.suffix.lower()](as_puzzle(puzzle)))
+    from polycube.formats.knuth.writer import to_dlx
+    from polycube.formats.losses import remark_on_losses
+    from polycube.formats.puzzle.writer import to_toml
+
+    writers, path = {".toml": to_toml, ".dlx": to_dlx}, as_path("path", path)
+    if (suffix := path.suffix.lower()) not in writers:
+        raise PuzzleError(f"Cannot save a puzzle as {path}. End the name with .toml or .dlx, or use export.")
+    puzzle = as_puzzle(puzzle)
+    files.write_text(path, writers[suffix](puzzle))
+    if suffix == ".toml":
+        remark_on_losses(puzzle, suffix)

@@ -19,17 +19,25 @@ LONG_PANEL = "Long searches"
 PuzzleArgument = Annotated[
     str,
     typer.Argument(
-        metavar="PUZZLE", help="A box such as 3x4x5, a name from `cube list`, or a .toml, .txt or .xmpuzzle file."
+        metavar="PUZZLE",
+        help="A box such as 3x4x5, a name from `cube list`, or a file: .toml .txt .xmpuzzle .json .stl .vox",
     ),
 ]
 Pieces = Annotated[
     str | None,
     typer.Option(
-        "--pieces", metavar="SPEC", help="Sets or pieces, each with an optional count: pentominoes,square or Y:25."
+        "--pieces", metavar="SPEC", help="Sets, pieces or files, each with an optional count: soma or Y:25,X."
     ),
 ]
 Without = Annotated[str | None, typer.Option("--without", metavar="NAMES", help="Leave these pieces out: I,X.")]
 NoFlip = Annotated[bool, typer.Option("--no-flip", help="Never turn flat pieces over.")]
+NoTurn = Annotated[bool, typer.Option("--no-turn", help="Never turn a piece: each lies as it is drawn.")]
+Leave = Annotated[
+    str | None, typer.Option("--leave", metavar="LABELS", help="Leave these labelled cells empty: May,1.")
+]
+Cells = Annotated[
+    int | None, typer.Option("--cells", min=1, metavar="N", help="An imported model's longest side, in cells.")
+]
 AllowHoles = Annotated[bool, typer.Option("--allow-holes", help="Let any cell stay empty.")]
 Problem = Annotated[int | None, typer.Option("--problem", min=1, metavar="N", help="Which problem of an .xmpuzzle.")]
 SymmetryOption = Annotated[Sameness, typer.Option("--symmetry", help="Which solutions count as the same.")]
@@ -86,7 +94,10 @@ class PuzzleOptions(OptionGroup):
     pieces: Pieces = None
     without: Without = None
     no_flip: NoFlip = False
+    no_turn: NoTurn = False
     allow_holes: AllowHoles = False
+    leave: Leave = None
+    cells: Cells = None
     problem: Problem = None
 
     @property

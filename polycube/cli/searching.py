@@ -12,7 +12,7 @@ from polycube.cli.interrupts import interruptibly
 from polycube.cli.options import PuzzleOptions
 from polycube.cli.progress_bar import ProgressBar
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle.boxes import looks_like_box
+from polycube.formats.puzzle.boxes import is_named, looks_like_box
 from polycube.geometry.puzzle import Puzzle
 from polycube.solving.result import Result
 from polycube.tasks.collect import Shown
@@ -23,7 +23,7 @@ _CAUSES = {Status.INTERRUPTED: "interrupted", Status.TIME_LIMIT: "stopped by --t
 
 def check_box_volume(source: str, changes: PuzzleOptions, puzzle: Puzzle) -> None:
     """A bare box that the default pieces cannot fill is a slip of the keys, not a puzzle with no solution."""
-    if changes.pieces is not None or changes.without is not None or not looks_like_box(source):
+    if changes.pieces is not None or changes.without is not None or not looks_like_box(source) or is_named(source):
         return
     cells, volume = len(puzzle.board.cells), sum(len(piece.cells) for piece in puzzle.pieces)
     if not len(puzzle.board.required) <= volume <= cells:

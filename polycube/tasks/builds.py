@@ -12,7 +12,7 @@ from polycube.errors import PuzzleError, option
 from polycube.formats.puzzle.boxes import box_name
 from polycube.formats.reading import read_text
 from polycube.formats.saves.position import read_position
-from polycube.formats.text.picture import read_picture
+from polycube.formats.text.picture import drawn_lattice, read_picture
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
 from polycube.geometry.lattices import LATTICES, Lattice
@@ -116,16 +116,17 @@ def _drawings(path: Path, lattices: Iterable[Lattice]) -> Iterator[Arrangement]:
     if path.suffix.lower() == ".toml":
         return
     text = read_text(path)
-    for lattice in list(lattices)[:1]:
+    letters = {letter for letter in text if letter.isalnum()}
+    for lattice in [shown] if (shown := drawn_lattice(text)) else lattices:
         try:
             with notices.silenced():
-                picture = read_picture(text, lattice)
+                picture = read_picture(text, lattice, letters)
         except PuzzleError:
             continue
         placements = tuple(
             Placement(picture.legend.get(letter, letter), tuple(patch))
-            for letter in {mark.symbol for mark in picture.marks.values()} - set("#+")
-            for patch in lattice.components(cell for cell, mark in picture.marks.items() if mark.symbol == letter)
+            for letter, marks in picture.lettered.items()
+            for patch in lattice.components(marks)
         )
         if placements:
             yield Arrangement(lattice, placements, tuple(picture.marks))

@@ -15,6 +15,7 @@ from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
 from polycube.library.loading import load_puzzle
+from polycube.library.sources import is_burrtools
 from polycube.tasks.builds import is_finished, read_build
 from polycube.tasks.rules import Condition, Matcher
 
@@ -183,9 +184,9 @@ def open_source(
     """The solutions of whatever a user names. `changes` are the arguments of `load_puzzle` that were given."""
     path = Path(name)
     if not saved and path.suffix.lower() != ".jsonl":
-        puzzle = load_puzzle(name, **changes)
+        puzzle = load_puzzle(name, **changes, board_needed=board_needed)
         return puzzle_source(puzzle, symmetry, threads, path)
-    if saved and path.suffix.lower() not in (".xmpuzzle", ".xml"):
+    if saved and not is_burrtools(name):
         raise PuzzleError(
             f"{option('saved')} reads the solutions kept in an .xmpuzzle file, and {name} is not one. Leave it out."
         )

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from polycube.cover.running.driver import OnProgress
 from polycube.errors import PuzzleError, for_caller, option
 from polycube.formats.burrtools.reader import saved_assemblies
-from polycube.formats.puzzle.boxes import box_name, looks_like_box, parse_box
+from polycube.formats.puzzle.boxes import box_name, is_named, looks_like_box, parse_box
 from polycube.formats.solutions.reader import read_solutions
 from polycube.geometry.board import Board
 from polycube.geometry.checker import faults
@@ -19,13 +19,13 @@ from polycube.geometry.symmetry import Sameness
 from polycube.library import catalogue
 from polycube.library.catalogue import Entry
 from polycube.library.loading import load_puzzle
+from polycube.library.sources import is_burrtools
 from polycube.solving.categories import Classifier, classifier_for
 from polycube.solving.solve import settings_from, solutions, solve
 from polycube.tasks import crosscheck
 from polycube.tasks.audit import audit
 
 _CHECKED_ALONE, _CHECKED_IN_ALL = 20_000, 100  # solutions of each puzzle that go through the checker
-_BURRTOOLS = (".xmpuzzle", ".xml")
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ class Verifier:
     def check(self, source: str | Path, changes: Mapping[str, Any], symmetry: Sameness = Sameness.ALL) -> Verification:
         """Whatever `source` is. `changes` are the arguments of `load_puzzle` that were given."""
         path, suffix = Path(source), Path(source).suffix.lower()
-        if "problem" in changes and suffix not in _BURRTOOLS:
+        if "problem" in changes and not is_burrtools(source):
             raise PuzzleError(f"{option('problem')} applies to an .xmpuzzle file. Leave it out.")
-        if suffix not in (".jsonl", *_BURRTOOLS):
+        if suffix != ".jsonl" and not is_burrtools(source):
             return self.known_count(str(source), changes, symmetry)
         require_unchanged({key: value for key, value in changes.items() if key != "problem"}, symmetry)
         return self.solutions_file(path) if suffix == ".jsonl" else self.assemblies(path, changes.get("problem"))
@@ -168,7 +168,8 @@ def _matching_entry(source: str, changes: Mapping[str, Any]) -> Entry:
 
 def _entry(source: str) -> Entry:
     """What is known of the puzzle. A box goes by its sides in any order."""
-    name = box_name(tuple(sorted(side for side in parse_box(source) if side > 1))) if looks_like_box(source) else source
+    is_box = looks_like_box(source) and not is_named(source)
+    name = box_name(tuple(sorted(side for side in parse_box(source) if side > 1))) if is_box else source
     path = Path(source) if Path(source).suffix.lower() == ".toml" else catalogue.find(name)
     entry = catalogue.read_entry(path) if path else None
     if entry is None or not entry.counts:

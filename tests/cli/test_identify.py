@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -61,8 +60,10 @@ def test_saved_positions(tmp_path):
     assert answer("identify", tmp_path / "done.json")["solution"] == 7
     unfinished = run("identify", tmp_path / "begun.json")
     assert unfinished.returncode == 2 and "not finished" in unfinished.stderr
-    # POSITIONS
-    assert replace
+    assert run("solve", tmp_path / "done.json").stdout.startswith("Solution 7 of soma\n")
+    assert 1 <= answer("solve", tmp_path / "begun.json")["distinct"] < 240
+    assert run("export", tmp_path / "done.json", "-o", tmp_path / "done.svg").returncode == 0
+    assert "Solution 7" in (tmp_path / "done.svg").read_text()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,12 +35,13 @@ def command(
 ) -> None:
     """Recompute a known count and compare, or check a file of solutions."""
     from polycube.cli.verifying import CatalogueTable, print_verification
+    from polycube.library.sources import is_burrtools
     from polycube.tasks.verify import Verifier, require_unchanged
 
     if everything and source is not None:
         raise PuzzleError(f"--all checks the whole catalogue. Leave out either --all or {source}.")
     source = "3x4x5" if source is None else source
-    if saved and Path(source).suffix.lower() not in (".xmpuzzle", ".xml"):
+    if saved and not is_burrtools(source):
         raise PuzzleError("--saved applies to an .xmpuzzle file. Leave it out.")
     with closing(ProgressBar("line", "checked", line_seconds=5)) as bar:
         verifier = Verifier(engine, threads, bar.update)
