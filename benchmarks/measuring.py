@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from polycube.cover.problem import ExactCover
-from polycube.cover.running.schedule import all_cores
+from polycube.cover.running.pool import all_cores
 from polycube.cover.symmetry.split import Part, pinned
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness

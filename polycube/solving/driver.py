@@ -8,11 +8,15 @@ from typing import Any, NamedTuple
 
 from polycube import notices
 from polycube.clock import CutShort, cut_short_when, search_clock
+from polycube.cover.engines.registry import AUTO
+from polycube.cover.jobs import Tally
 from polycube.cover.running.checkpoint import Checkpoint, holding
 from polycube.cover.running.driver import Limits, OnProgress, drive
-from polycube.cover.running.search import Demand
+from polycube.cover.running.search import Demand, Resources
+from polycube.cover.running.state import Listing
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
+from polycube.solving import direct
 from polycube.solving.impossibility.proofs import short_proof
 from polycube.solving.prepared import Prepared
 from polycube.solving.result import Result
@@ -59,9 +63,9 @@ def run(
 
 def stream(puzzle: Puzzle, settings: Settings, stop: threading.Event | None = None) -> Generator[Solution, None, None]:
     must_stop, batch = Limits(stop=stop).from_now(), _Batch()
-    if short_proof(puzzle) is not None:
-        return
     prepared = Prepared(puzzle, settings.symmetry, settings.allowed)
+    if short_proof(puzzle) is not None or ((tally := _direct_count(prepared, settings.resources)) and not tally.total):
+        return
     search = PuzzleSearch(
         prepared, settings.resources, Demand(must_stop=must_stop), search_clock(), every=True, sink=batch
     )
@@ -82,11 +86,20 @@ def _get_ready(search: PuzzleSearch, path: Path | None, purpose: str) -> Checkpo
     if (proof := short_proof(prepared.puzzle)) is not None:
         if file is not None:
             file.load()  # to refuse one that was saved for another puzzle
-        search.refute(proof)
+        search.settle(proof)
         return None
     if file is not None:
         search.keep_in(file)
-    return file
+        return file
+    # Only the planned search numbers solutions, so that a number does not depend on how it was asked for.
+    lists = search.state.listing is Listing.EVERY or search.demand.show
+    if (tally := _direct_count(prepared, search.resources)) is not None and not (lists and tally.total):
+        search.settle(tally=tally, engine=direct.ENGINE)
+    return None
+
+
+def _direct_count(prepared: Prepared, resources: Resources) -> Tally | None:
+    return direct.count_directly(prepared) if resources.engine == AUTO and resources.scheduler is None else None
 
 
 class _Batch:

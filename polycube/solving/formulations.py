@@ -8,7 +8,6 @@ import numpy as np
 from polycube.clock import check_in
 from polycube.cover.plan import Formulation
 from polycube.cover.problem import UNBOUNDED, ExactCover
-from polycube.cover.symmetry.least_image import Mirror
 from polycube.cover.symmetry.split import Group
 from polycube.geometry.symmetry import Sameness
 from polycube.solving.permutations import group_of
@@ -84,7 +83,9 @@ def _with_holes_marked(plain: Formulation, optional: list[int], fewest: int, mos
             np.hstack([group.items, np.full((len(group), 1), items)], dtype=np.int32),
         )
 
-    mirror = plain.mirror and Mirror(marked_problem(plain.mirror.problem), marked_group(plain.mirror.group))
+    mirror = plain.mirror and replace(
+        plain.mirror, problem=marked_problem(plain.mirror.problem), group=marked_group(plain.mirror.group)
+    )
     return Formulation(marked_problem(plain.problem), marked_group(plain.group), mirror)
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -64,15 +63,12 @@ class Prepared:
         if "formulations" in self.__dict__:
             formulation = self.formulations[0]
             return len(formulation.mirror.group if formulation.mirror else formulation.group)
-        pieces = self.puzzle.pieces
-        fewest = Counter({piece.name: piece.least for piece in pieces})
-        return sum(self._could_mirror(fewest, symmetry) for symmetry in self._symmetries)
+        return sum(map(self._has_twins, self._symmetries))
 
     def images(self, placements: Iterable[Placement]) -> set[tuple[Placement, ...]]:
         """The class of a solution. It needs no translation, so it serves past the limit on placements."""
         placements = tuple(placements)
-        uses = Counter(placement.name for placement in placements)
-        images = (one.image(placements) for one in self._symmetries if self._mirrors(uses, one))
+        images = (symmetry.image_within(self.puzzle, placements) for symmetry in self._symmetries)
         return {image for image in images if image is not None}
 
     def options_of(self, placements: Iterable[Placement]) -> list[int]:
@@ -95,17 +91,16 @@ class Prepared:
     def _options(self) -> dict[Placement | None, int]:
         return {self.translation.placement(option): option for option in range(self.translation.problem.options)}
 
-    def _mirrors(self, uses: Counter[str], symmetry: Symmetry) -> bool:
-        """Does the image of a solution with these pieces use each as often as it may be used?"""
-        images = Counter({symmetry.names[name]: count for name, count in uses.items() if name in symmetry.names})
-        return self._could_mirror(uses, symmetry) and all(
-            images[piece.name] >= piece.least for piece in self.puzzle.pieces
-        )
-
-    def _could_mirror(self, uses: Counter[str], symmetry: Symmetry) -> bool:
-        """Are there enough twins for these pieces?"""
-        twins = ((self.puzzle.by_name.get(symmetry.names.get(name, "")), count) for name, count in (+uses).items())
-        return all(twin is not None and (twin.most is None or count <= twin.most) for twin, count in twins)
+    def _has_twins(self, symmetry: Symmetry) -> bool:
+        """Is there a count that suits both each piece and the piece that the symmetry makes of it?"""
+        pieces, images = self.puzzle.by_name, set(symmetry.names.values())
+        for name, piece in pieces.items():
+            twin = pieces.get(symmetry.names.get(name, ""))
+            if piece.least and (twin is None or name not in images):
+                return False
+            if twin and any(b.most is not None and a.least > b.most for a, b in ((piece, twin), (twin, piece))):
+                return False
+        return True
 
 
 def _restricted(translation: Translation, allowed: Allowed) -> Translation:

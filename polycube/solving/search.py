@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from polycube.solving.prepared import Allowed, Prepared
 from polycube.solving.result import Result
 
 _UNLISTED = 1 << 40  # numbers from here on stand for placements that the hunt found without a translation
+_HUNT = "hunt"  # stands for the engine where none was needed
 _HUGE = 1e300  # stands for infinity in a checkpoint, since JSON has none
 
 
@@ -66,8 +67,11 @@ class _HuntState:
     rows: list[list[int]] = field(default_factory=list)  # its solutions, which take the first numbers
     images: set[tuple[Placement, ...]] = field(default_factory=set)  # of those, for the ordered search to skip
     unlisted: list[Placement] = field(default_factory=list)
-    proof: Proof | None = None
-    settled: bool = False  # it showed that there is no solution
+
+
+class _Answer(NamedTuple):
+    proof: Proof | None
+    engine: str
 
 
 class PuzzleSearch(Search):
@@ -90,6 +94,7 @@ class PuzzleSearch(Search):
         self._shown: list[Solution] = []
         self._categories: Counter[int] = Counter()
         self._hunt = _HuntState()
+        self._settled: _Answer | None = None
         self._sink_is_open = self._resumable = False
 
     @property
@@ -98,7 +103,7 @@ class PuzzleSearch(Search):
 
     @property
     def finished(self) -> bool:
-        return self._hunt.settled or super().finished
+        return self._settled is not None or super().finished
 
     def keep_in(self, checkpoint: Checkpoint) -> None:
         """Take up the search that the checkpoint holds, or else plan one that it can hold."""
@@ -127,11 +132,13 @@ class PuzzleSearch(Search):
         sink = self.opened_sink()
         return to_data(self.state, self.seconds, notes, sink and sink.state())
 
-    def refute(self, proof: Proof) -> None:
-        self._hunt.proof, self._hunt.settled, self._hunt.over = proof, True, True
+    def settle(self, proof: Proof | None = None, tally: Tally | None = None, engine: str = "none") -> None:
+        """End the search with an answer that was found some other way. With no tally, there is no solution."""
+        self._settled = _Answer(proof, engine)
+        self.state.tally = tally or Tally(nodes=self.state.tally.nodes)
 
     def result(self) -> Result:
-        state, classifier, proof = self.state, self.prepared.classifier, self._hunt.proof
+        state, classifier, proof = self.state, self.prepared.classifier, self._settled and self._settled.proof
         distinct, (items, options) = self.distinct, self.prepared.size
         begun = self.finished or distinct or state.plan is not None  # or else there was no time to work these out
         return Result(
@@ -195,7 +202,7 @@ class PuzzleSearch(Search):
                         break
                 self.state.tally += Tally(nodes=step.nodes)
                 if step.proof is not None or step.exhausted:
-                    self._hunt.proof, self._hunt.settled = step.proof, True
+                    self.settle(step.proof, engine=_HUNT)
                     return
                 if step.placements is not None:
                     yield from self.hand_over(self._if_new(step.placements))
@@ -246,6 +253,8 @@ class PuzzleSearch(Search):
         return self._sink
 
     def _engine_name(self) -> str:
-        if self._hunt.proof is None and self.state.plan is not None:
+        if self._settled is not None:
+            return self._settled.engine
+        if self.state.plan is not None:
             return self.state.plan.recipe.engine
-        return "hunt" if self.state.tally.nodes or self.state.taken else "none"
+        return _HUNT if self.state.tally.nodes or self.state.taken else "none"

@@ -4,17 +4,18 @@ import threading
 from collections.abc import Generator
 from dataclasses import replace
 
-from polycube.cover.engines.registry import check_engine
+from polycube.cover.engines.registry import AUTO, check_engine
 from polycube.errors import PuzzleError
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
+from polycube.solving.direct import count_directly
 from polycube.solving.driver import Limits, run, stream
-from polycube.solving.prepared import Allowed
+from polycube.solving.prepared import Allowed, Prepared
 from polycube.solving.result import Result
 from polycube.solving.search import Settings
 
-__all__ = ["Result", "solutions", "solve"]
+__all__ = ["Result", "count", "solutions", "solve"]
 
 
 def solve(
@@ -32,6 +33,13 @@ def solve(
     if show < 0 or (limit is not None and limit < 1):
         raise PuzzleError("Give a limit of 1 or more, and show 0 or more solutions.")
     return run(puzzle, settings_from(symmetry, engine, threads), Limits(limit, time_limit, stop), show)
+
+
+def count(puzzle: Puzzle, *, symmetry: str = "all") -> int:
+    """The distinct solutions. With no reason or other fact to report, a small puzzle costs least this way."""
+    settings = settings_from(symmetry, AUTO, None)
+    tally = count_directly(Prepared(puzzle, settings.symmetry))
+    return run(puzzle, settings, Limits(), 0).distinct if tally is None else int(tally.distinct)
 
 
 def solutions(

@@ -14,11 +14,11 @@ from polycube.geometry.symmetry import Sameness, symmetries
 from polycube.solving import restart_hunt as first
 from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
-from polycube.solving.numbering import number_of
 from polycube.solving.prepared import Prepared
 from polycube.solving.search import PuzzleSearch, Settings
 from polycube.solving.solve import solutions, solve
 from polycube.solving.trace import backtrack
+from polycube.tasks.identify import numbered
 
 
 def planned(puzzle):
@@ -138,8 +138,8 @@ def test_forecasts():
 def test_any_image_of_a_solution_has_its_number():
     puzzle = polycube.load("soma")
     solution = next(islice(solutions(puzzle), 16, None))
-    assert number_of(Solution(puzzle, symmetries(puzzle)[-1].image(solution.placements))) == 17
-    assert number_of(Solution(puzzle, solution.placements[1:])) is None
+    image = Solution(puzzle, symmetries(puzzle)[-1].image(solution.placements))
+    assert numbered([image], Sameness.ALL)[0].number == 17
 
 
 def test_watching_visits_every_solution_a_piece_at_a_time():

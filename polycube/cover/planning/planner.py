@@ -40,10 +40,10 @@ def choose_plan(formulations: Sequence[Formulation], engine: str, counting: bool
     sweep = next((one for one in (best, *field) if one.recipe.engine == SWEEP), None)
     worth_a_trial = engine == AUTO and best.size.seconds > costs.WORTH_A_MEMO_TRIAL and (sweep is best or not endless)
     if sweep is not None and (engine == MEMO or worth_a_trial):
-        plan = _plan(sweep.recipe._replace(engine=MEMO), formulations)
+        plan = plan_for(sweep.recipe._replace(engine=MEMO), formulations)
         if engine == MEMO or _memo_wins(plan, sweep, best, formulations):
             return PlanChoice(_with_burnside(plan, formulations) if counting else plan, sweep.size)
-    return PlanChoice(_plan(best.recipe, formulations), best.size)
+    return PlanChoice(plan_for(best.recipe, formulations), best.size)
 
 
 def _repeats_pieces(problem: ExactCover) -> bool:
@@ -79,7 +79,8 @@ def _pruned(field: list[Candidate], formulations: Sequence[Formulation]) -> list
 
 def _best_pivot(leader: Candidate, formulations: Sequence[Formulation]) -> Candidate:
     plans = {
-        plan.recipe: plan for plan in (_plan(leader.recipe, formulations, rank) for rank in range(costs.PIVOTS_TRIED))
+        plan.recipe: plan
+        for plan in (plan_for(leader.recipe, formulations, rank) for rank in range(costs.PIVOTS_TRIED))
     }
     return race([Candidate.planned(plan, leader.problem) for plan in plans.values()])[0] if len(plans) > 1 else leader
 
@@ -93,7 +94,7 @@ def _memo_wins(plan: Plan, sweep: Candidate, best: Candidate, formulations: Sequ
     return memo_seconds(plan, sweep.size.nodes, seconds / costs.MEMO_TRIAL_DIVISOR) < seconds
 
 
-def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int = 0) -> Plan:
+def plan_for(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int = 0) -> Plan:
     """Split on the recipe's pivots if it has any. If not, on the best, but for the first, which goes by its rank."""
     if recipe.pivots:
         return follow(recipe, formulations[recipe.formulation])
@@ -111,5 +112,7 @@ def _plan(recipe: Recipe, formulations: Sequence[Formulation], first_pivot: int 
 
 def _with_burnside(plan: Plan, formulations: Sequence[Formulation]) -> Plan:
     """The plan that counts by Burnside's lemma, unless some term of the sum cannot be swept."""
+    if plan.mirror is not None and not plan.mirror.summable:
+        return plan
     counting = follow(plan.recipe._replace(burnside=True), formulations[plan.recipe.formulation])
     return plan if any(engine_class(MEMO).objection(part.problem) for part in counting.parts) else counting

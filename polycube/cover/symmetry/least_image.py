@@ -1,6 +1,7 @@
 """Keeping one solution of each class, by comparing a solution with its images. No set of seen solutions is needed."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class Mirror:
 
     problem: ExactCover  # with bounds so tight that its solutions are just those that have mirror images
     group: Group  # the rotations, then as many reflections, which map an option with no image to -1
+    summable: ClassVar[bool] = True  # can Burnside's lemma count the classes?
 
     def sift(self, rows: np.ndarray, orbits: np.ndarray) -> np.ndarray:
         """Given one solution of each class under rotation and the class's size, merge the mirror pairs."""
@@ -25,16 +27,22 @@ class Mirror:
         return merged
 
     def has_image(self, rows: np.ndarray) -> np.ndarray:
+        problem, uses = self.problem, self.uses(rows)
+        return np.all((uses >= problem.least[problem.line :]) & (uses <= problem.most[problem.line :]), axis=1)
+
+    def group_for(self, row: np.ndarray) -> Group:
+        """The symmetries under which this solution has an image."""
+        return self.group if self.has_image(row[None])[0] else self.group[: len(self.group) // 2]
+
+    def uses(self, rows: np.ndarray) -> np.ndarray:
+        """How often each solution uses each piece."""
         problem = self.problem
         owners = np.nonzero(rows >= 0)[0]
         chosen = problem.select(rows[rows >= 0])
         pieces = problem.items - problem.line
         off_line = chosen.entries >= problem.line
         keys = owners[chosen.owners[off_line]] * pieces + chosen.entries[off_line] - problem.line
-        uses = np.bincount(keys, minlength=len(rows) * pieces).reshape(len(rows), pieces)
-        return np.asarray(
-            ((uses >= problem.least[problem.line :]) & (uses <= problem.most[problem.line :])).all(axis=1)
-        )
+        return np.bincount(keys, minlength=len(rows) * pieces).reshape(len(rows), pieces)
 
 
 def least_images(rows: np.ndarray, permutations: np.ndarray, any_less: bool) -> tuple[np.ndarray, np.ndarray]:
