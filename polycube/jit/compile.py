@@ -25,7 +25,6 @@ signed = cast(Callable[[Any], int], np.int64)
 as_helper: Callable[[Any], Any] | None = None
 as_instruction: Callable[..., Any] | None = None
 
-_WORD = (1 << 64) - 1
 _RETURNED = (0, -2)  # numba's statuses for a value and for None
 _loading = threading.Lock()
 
@@ -61,7 +60,7 @@ class _Kernel:
         entry, returns = self._entries.get(signature) or self._load(signature)
         result = (ctypes.c_uint64 * 2)()  # the value, and where numba would describe an exception
         at = ctypes.addressof(result)
-        if entry(at, at + 8, struct.pack(f"{len(words)}Q", *words)) not in _RETURNED:
+        if entry(at, at + 8, struct.pack(f"{len(words)}q", *words)) not in _RETURNED:
             raise RuntimeError(f"The kernel {'.'.join(self._place)} raised an exception.")
         return returns and np.frombuffer(result, returns)[0].item()
 
@@ -96,15 +95,17 @@ def _flatten(values: tuple[Any, ...], words: list[int]) -> Signature:
     types: list[Any] = []
     for value in values:
         if isinstance(value, np.ndarray):
-            words += (value.ctypes.data, *value.shape, *[stride & _WORD for stride in value.strides])
+            words.append(value.ctypes.data)
+            words += value.shape
+            words += value.strides
             types.append(("array", value.dtype.str, value.ndim, value.flags.c_contiguous))
         elif isinstance(value, tuple):
             types.append(("tuple", getattr(value, "_fields", ()), _flatten(value, words)))
-        elif type(value) is int and value < 1 << 63:
-            words.append(value & _WORD)
-            types.append(("number", "int64"))
+        elif type(value) in (int, bool) and value < 1 << 63:
+            words.append(value)
+            types.append(("number", "int64" if type(value) is int else "bool"))
         else:
             number = np.asarray(value)
-            words.append(int(number.view(f"u{number.itemsize}")))
+            words.append(int(number.view(f"i{number.itemsize}")))
             types.append(("number", number.dtype.name))
     return tuple(types)

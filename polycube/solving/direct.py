@@ -8,6 +8,7 @@ from polycube.cover.engines.registry import FILTER, engine_class
 from polycube.cover.jobs import Job, Tally
 from polycube.cover.plan import Formulation, Recipe
 from polycube.cover.planning.planner import plan_for
+from polycube.cover.symmetry.split import Group
 from polycube.cover.worker import Task, Worker
 from polycube.geometry.limits import SMALL_BOARD
 from polycube.solving.prepared import Prepared
@@ -16,7 +17,6 @@ ENGINE = FILTER
 _MOST_OPTIONS, _MOST_PIECES = 1000, 16
 _PLAIN_NODES = 4_000  # about as long as it takes to break the symmetry
 _SPLIT_NODES = 50_000  # about as long as it takes to plan
-_FEW_SOLUTIONS = 50  # up to here, classes are told apart sooner by their images than by the group's tables
 
 
 def count_directly(prepared: Prepared) -> Tally | None:
@@ -29,18 +29,18 @@ def count_directly(prepared: Prepared) -> Tally | None:
     if problem.options > _MOST_OPTIONS or translation.has_gaps or problem.depth > _MOST_PIECES:
         return None
     plain = engine(problem).run([Job()], _PLAIN_NODES, listing=True)
-    if not plain.left and plain.solutions <= _FEW_SOLUTIONS:
-        return Tally(plain.solutions, Fraction(_classes(prepared, plain.rows)), plain.nodes)
-    return _count_split(prepared.formulations[0])
+    if not plain.left and not plain.solutions:
+        return Tally(nodes=plain.nodes)
+    group, mirror = prepared.group
+    if plain.left or mirror is not None:
+        return _count_split(prepared.formulations[0])
+    return Tally(plain.solutions, _classes(plain.rows, group), plain.nodes)
 
 
-def _classes(prepared: Prepared, rows: np.ndarray) -> int:
-    """`rows` are all of the solutions."""
-    unseen, classes = {tuple(sorted(prepared.translation.placements(row))) for row in rows.tolist()}, 0
-    while unseen:
-        unseen -= prepared.images(unseen.pop())
-        classes += 1
-    return classes
+def _classes(rows: np.ndarray, group: Group) -> Fraction:
+    """By Burnside's lemma, the mean number of solutions that a symmetry leaves as they are."""
+    images = np.sort(np.where(rows < 0, -1, group.options[:, rows]))
+    return Fraction(int((images == images[0]).all(axis=2).sum()), len(group))
 
 
 def _count_split(formulation: Formulation) -> Tally | None:

@@ -83,19 +83,19 @@ def _get_ready(search: PuzzleSearch, path: Path | None, purpose: str) -> Checkpo
     if path is not None or search.demand.limit is None:
         _ = prepared.translation  # a puzzle past the limit on placements can be hunted, but never counted
     file = None if path is None else Checkpoint(path, prepared.question(purpose))
-    if (proof := short_proof(prepared.puzzle)) is not None:
+    # Only the planned search numbers solutions, so that a number does not depend on how it was asked for.
+    lists = search.state.listing is Listing.EVERY or search.demand.show
+    tally = _direct_count(prepared, search.resources) if file is None else None
+    if not (tally and tally.total) and (proof := short_proof(prepared.puzzle)) is not None:
         if file is not None:
             file.load()  # to refuse one that was saved for another puzzle
         search.settle(proof)
         return None
     if file is not None:
         search.keep_in(file)
-        return file
-    # Only the planned search numbers solutions, so that a number does not depend on how it was asked for.
-    lists = search.state.listing is Listing.EVERY or search.demand.show
-    if (tally := _direct_count(prepared, search.resources)) is not None and not (lists and tally.total):
+    elif tally is not None and not (lists and tally.total):
         search.settle(tally=tally, engine=direct.ENGINE)
-    return None
+    return file
 
 
 def _direct_count(prepared: Prepared, resources: Resources) -> Tally | None:

@@ -8,19 +8,22 @@ import numpy as np
 from polycube.clock import check_in
 from polycube.cover.plan import Formulation
 from polycube.cover.problem import UNBOUNDED, ExactCover
+from polycube.cover.symmetry.least_image import Mirror
 from polycube.cover.symmetry.split import Group
 from polycube.geometry.symmetry import Sameness
 from polycube.solving.permutations import group_of
 from polycube.solving.translate import Translation
 
 
-def formulations(translation: Translation, sameness: Sameness) -> list[Formulation]:
+def formulations(
+    translation: Translation, sameness: Sameness, known_group: tuple[Group, Mirror | None] | None = None
+) -> list[Formulation]:
     """Sites that may stay empty are either left so, or each filled by an option that marks it as a hole.
 
     Marking lets a search count the holes and branch on them, which wins where they are few. It loses where they
     are many, as in a burr.
     """
-    group, mirror = group_of(translation, sameness)
+    group, mirror = known_group or group_of(translation, sameness)
     problem = translation.problem
     optional = [site for site, cell in enumerate(translation.cells) if cell in translation.puzzle.board.optional]
     fewest, most = _hole_bounds(translation, len(optional))

@@ -10,11 +10,14 @@ import numpy as np
 
 from polycube.cover.plan import Formulation
 from polycube.cover.problem import offsets
+from polycube.cover.symmetry.least_image import Mirror
+from polycube.cover.symmetry.split import Group
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.categories import Classifier, classifier_for
 from polycube.solving.formulations import formulations
+from polycube.solving.permutations import group_of
 from polycube.solving.translate import Translation, translate
 
 Allowed = Callable[[Placement], bool]
@@ -32,8 +35,12 @@ class Prepared:
         return whole if self.allowed is None else _restricted(whole, self.allowed)
 
     @cached_property
+    def group(self) -> tuple[Group, Mirror | None]:
+        return group_of(self.translation, self.sameness)
+
+    @cached_property
     def formulations(self) -> list[Formulation]:
-        return formulations(self.translation, self.sameness)
+        return formulations(self.translation, self.sameness, self.group)
 
     @cached_property
     def classifier(self) -> Classifier | None:
@@ -60,9 +67,9 @@ class Prepared:
     @cached_property
     def symmetry_count(self) -> int:
         """Those that turn at least some solutions into solutions."""
-        if "formulations" in self.__dict__:
-            formulation = self.formulations[0]
-            return len(formulation.mirror.group if formulation.mirror else formulation.group)
+        if "group" in self.__dict__:
+            group, mirror = self.group
+            return len(mirror.group if mirror else group)
         return sum(map(self._has_twins, self._symmetries))
 
     def images(self, placements: Iterable[Placement]) -> set[tuple[Placement, ...]]:

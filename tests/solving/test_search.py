@@ -11,7 +11,6 @@ from polycube.cover.running.search import Demand, Resources
 from polycube.geometry.checker import faults
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness, symmetries
-from polycube.solving import restart_hunt as first
 from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.prepared import Prepared
@@ -82,30 +81,6 @@ def test_one_solution_of_a_huge_puzzle(board, pieces):
     result = solve(polycube.make_puzzle(board, pieces), limit=1)
     assert (result.distinct, result.complete) == (1, False)
     assert not faults(result.solutions[0])
-
-
-def test_solutions_from_restarts_come_first_and_only_once(monkeypatch):
-    puzzle = polycube.load("scott")
-    ordinary = placements(solutions(puzzle))
-    monkeypatch.setattr(first, "_HOPELESS_NODES", 0)
-    monkeypatch.setattr(first, "_STEPS", 0)
-    monkeypatch.setattr(first, "_SHARE_FOR_RESTARTS", 100)
-    monkeypatch.setattr(first, "_MOST_BY_RESTARTS", 5)
-    listed = placements(solutions(puzzle, threads=1))
-    assert listed == placements(solutions(puzzle, threads=2)) != ordinary
-
-    def classes(found):
-        return sorted(min(symmetry.image(one) for symmetry in symmetries(puzzle)) for one in found)
-
-    assert classes(listed) == classes(ordinary)
-    assert (solve(puzzle).total, solve(puzzle, limit=100).total) == (520, 520)
-
-
-def test_restarts_that_find_nothing_give_way_to_the_ordered_search(monkeypatch):
-    for name, value in {"_HOPELESS_NODES": 0, "_STEPS": 0, "_TRIES": 1, "_SHARE_FOR_RESTARTS": float("inf")}.items():
-        monkeypatch.setattr(first, name, value)
-    result = solve(polycube.load("model-x"), engine="memo")
-    assert (result.total, result.complete) == (0, True)
 
 
 def test_a_tree_too_large_to_probe_has_no_share_done():

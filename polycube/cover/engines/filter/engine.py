@@ -10,7 +10,7 @@ An item that several options may cover is *counted*: its bit causes no clash unt
 import numpy as np
 
 from polycube.cover.engines.base import Engine
-from polycube.cover.engines.filter.lists import ALIGNMENT, Lists, aligned_words, padded
+from polycube.cover.engines.filter.lists import ALIGNMENT, ITEM, LEAST, MOST, Lists, aligned_words, padded
 from polycube.cover.engines.filter.wide import search_wide
 from polycube.cover.jobs import Job
 from polycube.cover.problem import ExactCover
@@ -59,10 +59,11 @@ def _stack_words(problem: ExactCover, words: int) -> int:
 
 def _all_different(planes: np.ndarray) -> bool:
     """Narrow lists know an option only by its mask. A false alarm, from two equal digests, only keeps a search wide."""
-    digests = np.zeros(planes.shape[1], np.uint64)
-    for plane in planes:
+    digests = planes[0].copy()
+    for plane in planes[1:]:
         digests = (digests ^ digests >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15) + plane
-    return bool(np.diff(np.sort(digests)).all())
+    digests.sort()
+    return not (digests[1:] == digests[:-1]).any()
 
 
 def _lay_out(problem: ExactCover, items: np.ndarray) -> Lists:
@@ -70,7 +71,7 @@ def _lay_out(problem: ExactCover, items: np.ndarray) -> Lists:
     words, stride = _words(bits.items), padded(count)
 
     def mask(marked: np.ndarray) -> np.ndarray:
-        return np.frombuffer(np.packbits(marked, bitorder="little").tobytes().ljust(8 * words, b"\0"), "<u8").copy()
+        return np.frombuffer(np.packbits(marked, bitorder="little").tobytes().ljust(8 * words, b"\0"), "<u8")
 
     stack = aligned_words(_stack_words(problem, words))
     stack[:stride], stack[stride : 2 * stride] = np.arange(stride), 0
@@ -83,6 +84,8 @@ def _lay_out(problem: ExactCover, items: np.ndarray) -> Lists:
     levels = problem.depth + 3
     needs = np.zeros((levels, words), np.uint64)
     needs[0] = mask(bits.least > 0)
+    bounds = np.zeros((bits.items, 4), np.int64)
+    bounds[:, LEAST], bounds[:, MOST], bounds[:, ITEM] = bits.least, bits.most, items
     return Lists(
         options=count,
         can_narrow=_all_different(planes[:words, :count]),
@@ -92,7 +95,7 @@ def _lay_out(problem: ExactCover, items: np.ndarray) -> Lists:
         needs=needs,
         clash=np.zeros(words, np.uint64),
         reach=np.zeros(words, np.uint64),
-        bounds=np.stack([bits.least, bits.most, np.zeros_like(bits.most), items], axis=1).astype(np.int64),
+        bounds=bounds,
         levels=np.zeros((levels, 6), np.int64),
         narrow_levels=np.zeros((66, 6), np.int64),
         wide_bits=np.zeros(64, np.int64),
