@@ -16,7 +16,7 @@ __all__ = ["DlxFile", "read_dlx", "to_dlx"]
 MAX_ITEMS = 1_000_000
 _MAX_BYTES = 200_000_000
 # Comments as other programs write them. Their signs may also be items, so they count only if the file fails otherwise.
-_COMMENT = re.compile(r"(?:^|\s)(?://|/\*|(?:#+|%+|;+|--+)(?!\d)).*")
+_COMMENT = re.compile(r"^/.*|(?:^|\s)(?://|/\*|(?:#+|%+|;+|--+)(?!\d)).*")
 _ITEM = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9})\|)?([^|:]+)")
 
 

@@ -46,6 +46,9 @@ def _is_prose(row: str, seen: Counter[tuple[int, str]]) -> bool:
     """A cell of a piece has its letter again beside it, or in its column. Most letters of a sentence have neither."""
     if _DATA.fullmatch(row) or re.search(r"[\"'][\w.{}=,+-]*\|", row):  # fields, or Puzzlecad's strings
         return False
+    sizes = [len(field.strip(' "')) for field in re.split("[,;\t]", row) if field.strip(' "')]
+    if max(sizes, default=0) > 1 and sizes.count(1) >= max(2, len(sizes) / 2):  # a row with one bad field
+        return False
     letters = [spot for spot in enumerate(row) if spot[1].isalnum()]
     padded = [None, *(letter for _, letter in letters), None]
     alone = {spot for at, spot in enumerate(letters) if seen[spot] == 1 and spot[1] not in (padded[at], padded[at + 2])}

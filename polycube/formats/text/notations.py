@@ -121,6 +121,8 @@ def _fields(rows: dict[int, str], delimiter: str) -> list[_Layer]:
         if any(field.strip() for field in fields):
             grid[number] = {at: _field(field, number, at + 1) for at, field in enumerate(fields)}
     grid = _without_numbering(grid)
+    if (count := len(runs(grid))) > 1:
+        notices.tell(f"Reading the table as {count} layers, from the bottom up: an empty row starts the next.")
     return [[grid[number] for number in run] for run in runs(grid)]
 
 
@@ -142,7 +144,7 @@ def _without_numbering(grid: dict[int, _Row]) -> dict[int, _Row]:
 
 
 def _field(text: str, line: int, column: int) -> Mark:
-    text = re.sub(r"(?<=\d)[.,]0*(?:e\+00)?$", "", text.strip().strip("'"))
+    text = re.sub(r"(?<=\d)(?:[.,]0*)?(?:[eE]\+00)?$", "", text.strip().strip("'"))
     mark = Mark(_FIELD_WORDS.get(text.lower(), text), line, column)
     if len(mark.symbol) > 1 and not re.fullmatch(r"[1-9]\d{1,2}|[A-Za-z]\d{1,2}", mark.symbol):
         raise PuzzleError(f"{mark.place}: {text!r:.40} is not one cell. Put one mark in each field, such as 1 or 0.")

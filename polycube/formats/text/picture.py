@@ -103,7 +103,7 @@ def _split(text: str) -> tuple[dict[int, str], dict[str, str], dict[int, list[st
         line = re.sub(r"[^\S\t]", " ", line.rstrip())
         if entry := _LEGEND.fullmatch(line):
             legend |= dict.fromkeys(entry[1].split(), entry[2].strip())
-        elif line and not _LATTICE.fullmatch(line):
+        elif line and not _LATTICE.fullmatch(line) and not line.startswith("```"):
             if (note := _LABELS.search(line)) and line[: note.start()].strip():
                 line, notes[number] = line[: note.start()].rstrip(), note[1].split()
             rows[number] = line

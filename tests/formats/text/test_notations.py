@@ -70,6 +70,7 @@ def test_two_blanks_among_wide_marks_are_one_gap():
         ("111\nsome words here\n111", "line 2: 'some words here' stands between rows"),
         ("/11/11\n/11", "line 2: This row does not have 2 layers"),
         ("/11/11\n\n/11/11", "line 3: A second figure"),
+        ("#DIV/0!,1,1\n1,1,1", "line 1, column 1: '#DIV/0!' is not one cell"),
         ("1,1\n1,0.5", "line 2, column 2: '0.5' is not one cell"),
     ],
 )
