@@ -40,7 +40,7 @@ def drawn_pieces(picture: Picture, lattice: Lattice) -> tuple[Piece, ...]:
         pieces.append(Piece(name, tuple(copies[0]), len(copies), len(copies), lattice=lattice))
         alike[shapes[0]].append(name)
     count = sum(piece.least for piece in pieces)
-    notices.tell(f"The letters name no known pieces, so the picture defines {count} of its own: {some(parts)}.")
+    notices.tell(f"The letters are not known pieces, so the picture defines {count} of its own: {some(parts)}.")
     if letter := next((name for name in parts if name != name.upper() and name.upper() in parts), None):
         notices.tell(f"Letter case counts here: {letter.upper()} and {letter} are two pieces.")
     if names := next((names for names in alike.values() if len(names) > 1), None):

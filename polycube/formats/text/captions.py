@@ -27,6 +27,9 @@ def without_captions(rows: dict[int, str], *, spaced_letters: bool = False) -> t
         for number, row in rows.items()
         if (re.search(r"\w\w", row) if spaced_letters else _is_prose(row, seen) or _is_comment(row))
     }
+    captions |= set() if spaced_letters else _lettered_among_signs(rows)
+    if len(titles := [number for number, row in rows.items() if re.match(r"\s*Solution \d", row)]) > 1:
+        raise PuzzleError(f"line {titles[1]}: A second solution starts here. Keep one to a picture.")
     if len(captions) == len(rows):
         return rows, False
     for block in runs(rows):
@@ -53,7 +56,15 @@ def _is_prose(row: str, seen: Counter[tuple[int, str]]) -> bool:
     padded = [None, *(letter for _, letter in letters), None]
     alone = {spot for at, spot in enumerate(letters) if seen[spot] == 1 and spot[1] not in (padded[at], padded[at + 2])}
     varied = len({letter for _, letter in alone}) >= 3 or bool(re.search(r"\dx\d", row))
-    return varied and 2 * len(alone) > len(letters)
+    capitalised = len(alone) >= 2 and bool(re.fullmatch(r"\W*[A-Z][a-z]{2,}\W*", row))
+    return capitalised or (varied and 2 * len(alone) > len(letters))
+
+
+def _lettered_among_signs(rows: dict[int, str]) -> set[int]:
+    """Where the other rows are all in one sign such as * or 1, no row with letters belongs to the picture."""
+    lettered = {number for number, row in rows.items() if re.fullmatch(r"[^,;\t]*[^\W\d_][^,;\t]*[,;\t]*", row)}
+    signs = {sign for number, row in rows.items() if number not in lettered for sign in row} - set(' \t.,;/0-_"')
+    return lettered if len(signs) == 1 and not signs & set("#+") and 2 * len(lettered) < len(rows) else set()
 
 
 def _is_comment(row: str) -> bool:

@@ -39,6 +39,8 @@ def test_and_another_may_be_none(marks):
         "[[[1, 1, 1],\n  [1, 0, 0]],\n\n [[0, 0, 0],\n  [1, 0, 0]]]",
         "[[[1 1 1]\n  [1 0 0]]\n\n [[0 0 0]\n  [1 0 0]]]",
         "My screw,,\n1,1,1\n1,0,0\n,,\n0,0,0\n1,0,0",
+        "Wall\n###\n#..\n\n...\n#..",
+        "S2\n***\n*..\n\n...\n*..",
         "sep=;\n1;1;1\n1;0;0\n\n0;0;0\n1;0;0",
         "A screw\nby A. Nonymous, 2021\n\n###\n#..\n\n...\n#..\n\n# five cubes in all",
         "Layer 1\n###\n#..\nLayer 2\n...\n#..",
@@ -71,6 +73,7 @@ def test_two_blanks_among_wide_marks_are_one_gap():
         ("/11/11\n/11", "line 2: This row does not have 2 layers"),
         ("/11/11\n\n/11/11", "line 3: A second figure"),
         ("#DIV/0!,1,1\n1,1,1", "line 1, column 1: '#DIV/0!' is not one cell"),
+        ("Solution 1\nAB\n\nSolution 2\nBA", "line 4: A second solution"),
         ("1,1\n1,0.5", "line 2, column 2: '0.5' is not one cell"),
     ],
 )
