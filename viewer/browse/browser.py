@@ -124,9 +124,10 @@ class Browsing(Inspecting):
 
     def captions(self) -> tuple[str, str]:
         cursor, name = self.listing, self.source.puzzle.name
-        visiting = self.neighbourhood and self.neighbourhood.shown
-        title = cursor.title() if not visiting or visiting.number == self._number_in_list else title_of(visiting)
-        title = self._title if self._title and not visiting else title
+        if self.neighbourhood and self.solution != cursor.solution and self.solution.number != self._number_in_list:
+            title = title_of(self.solution) if self.solution.number else "A neighbour"
+        else:
+            title = self._title or cursor.title()
         return title, "  |  ".join(filter(None, [name * (name != title), self._verdict, *cursor.notes()]))
 
     def tip(self) -> str:

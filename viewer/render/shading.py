@@ -23,10 +23,17 @@ def floor_shadow(parts: Sequence[ShownPiece]) -> tuple[Image.Image, np.ndarray]:
     reach = np.concatenate([cell_reach(part.cells, part.lattice) for part in parts]).clip(max=0.5)
     boxes = np.hstack([(centres - reach)[:, :2] * scale, (centres + reach)[:, :2] * scale])
     darkness = 150 / (1 + 0.7 * (centres - reach)[:, 2])
+    lattice, cells = parts[0].lattice, [cell for part in parts for cell in part.cells]
     mask = Image.new("L", (width, height))
     pen = ImageDraw.Draw(mask)
     for index in np.argsort(darkness):
-        pen.rectangle(boxes[index].tolist(), fill=round(darkness[index]))
+        if lattice.cubic or lattice.cell_shape == "rod":
+            pen.rectangle(boxes[index].tolist(), fill=round(darkness[index]))
+        elif lattice.cell_shape == "ball":
+            pen.ellipse(boxes[index].tolist(), fill=round(darkness[index]))
+        else:
+            corners = np.add(lattice.outline(cells[index]), (centres[index] - lattice.centre(cells[index]))[:2])
+            pen.polygon((corners * scale).ravel().tolist(), fill=round(darkness[index]))
     near, far = (mask.filter(ImageFilter.GaussianBlur(float(radius * scale))) for radius in (blur / 4, blur))
     shadow = Image.new("RGBA", mask.size, _SHADOW_COLOUR)
     shadow.putalpha(Image.blend(near, far, 0.7).transpose(Image.Transpose.FLIP_TOP_BOTTOM))

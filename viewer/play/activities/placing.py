@@ -190,14 +190,16 @@ class Placing(Activity):
                 self.cursor = (*self.cursor[:2], self._layers()[1] if self.layer is None else self.layer)
 
     def hand_keys(self) -> list[Key]:
-        puzzle, showing = self.position.puzzle, bool(self.held or self.ghost)
+        puzzle, piece = self.position.puzzle, self.held or self.ghost
+        showing = piece is not None
+        turnable = puzzle.may_turn(puzzle.by_name[piece.name]) if piece else not puzzle.lattice.layered
         keys = [
             Key("Tab", "Next piece", self.pick_next, self.may_move),
             Key("shift+Tab", "", partial(self.pick_next, -1)),
             ARROWS,
-            Key("r", "Turn", self.turn if showing else self._turn_cursor, showing or not puzzle.lattice.layered),
+            Key("r", "Turn", self.turn if showing else self._turn_cursor, turnable),
             Key("shift+r", "", partial(self.turn, -1)),
-            Key("f", "Tip over" if self.solid else "Flip", self.flip, showing and can_flip(puzzle)),
+            Key("f", "Tip over" if self.solid else "Flip", self.flip, showing and turnable and can_flip(puzzle)),
             Key("space", "Next way that fits", self.next_fit, self.may_move),
             Key("shift+space", "", partial(self.next_fit, -1)),
             Key("Return", "Drop" if showing else "Choose this cell", self.confirm, self.may_move and bool(self.cursor)),
