@@ -89,13 +89,13 @@ class Animation:
         number = min(math.ceil(time), self.steps)
         return f"Step {number} of {self.steps}: {self.script[number - 1].text}"
 
-    def bounds(self) -> np.ndarray:
-        """The least and the greatest corner of all the space that is used."""
+    def bounds(self, approach: float = 1.0) -> np.ndarray:
+        """The least and the greatest corner of all the space that is used, with that share of each new piece's way in."""
         boxes = np.array([piece.bounds for piece in self.pieces])
         corners = [
             boxes[list(which)] + (step.offsets[list(which)] - back)[:, None]
             for step in self.script
-            for which, back in ((step.shown, 0), (step.moving, step.travel))
+            for which, back in ((step.shown, 0), (step.moving, step.travel * (approach if step.new else 1)))
         ]
         return _box(np.concatenate(corners))
 

@@ -22,6 +22,7 @@ from polycube.viewer.model.view_state import MOST_EXPLOSION, empty_cells
 from polycube.viewer.render.camera import VIEW_ANGLE, opening_angles
 from polycube.viewer.render.stage import GROUND, LIGHTS, SKY
 
+_APPROACH = 0.4  # of a new piece's way in, the share that is sure to be in view: all would leave the picture small
 _GHOST = 0.3  # how opaque an empty cell is
 _UNCHECKED = "The steps go from the bottom up. They are not checked, so real pieces may need another order."
 _NO_ORDER = "No way was found to slide these pieces together, so the steps only show them from the bottom up."
@@ -43,7 +44,7 @@ class PageScene:
         """`apart` is the box that the pieces fill when exploded, and `room` the one that building them takes."""
         parts = with_letters(parts_of(solution), self._settings.lettered)
         apart, (animation, note) = spread(parts, MOST_EXPLOSION), self._assembly(solution)
-        boxes = [self._whole.bounds, *([animation.bounds()] if parts else [])]
+        boxes = [self._whole.bounds, *([animation.bounds(_APPROACH)] if parts else [])]
         return {
             "pieces": [
                 {**piece, "name": part.name, "ink": ink(part.colour), "away": _numbers(part.offset)}

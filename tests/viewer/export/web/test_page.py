@@ -1,57 +1,69 @@
-import os
+"""What the page holds. How it behaves is in test_browser.py."""
+
+import json
 import re
-import subprocess
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
-from PIL import Image
-from solids import painted
-from virtual_screen import need
+from oracles.sliding import assembly, free_run, linked_rings, maze
 
-from polycube.formats.text.palette import PALETTE
-from polycube.tasks.selection import listed
-from polycube.viewer.export.writing import export
-
-FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-FLAGS += " --disable-component-update --disable-sync --window-size=800,600"
-# The page again, after a half turn by dragging.
-DRAG = """<script>
-for (const [type, clientX] of [["pointerdown", 100], ["pointermove", 614], ["pointerup", 614]])
-  canvas.dispatchEvent(new PointerEvent(type, {clientX, clientY: 200, buttons: 1}));
-draw();
-</script>"""
+from polycube.library.loading import load_puzzle
+from polycube.solving.solve import solve
+from polycube.viewer.export.settings import ExportSettings
+from polycube.viewer.export.web.page import to_html
 
 
-def screenshot(page):
-    need("chromium")
-    root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    picture, profile = page.with_suffix(".png"), page.with_suffix(".profile")
-    command = ["chromium", *FLAGS.split(), *root, f"--user-data-dir={profile}", f"--screenshot={picture}"]
-    subprocess.run([*command, page.as_uri()], check=True, capture_output=True, timeout=120)
-    return Image.open(picture).crop((0, 70, 800, 400))  # between the caption and the legend
+def data_of(solutions, **settings):
+    return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', to_html(solutions, ExportSettings(**settings)))[1])
 
 
-def test_chromium_shows_the_pieces(tmp_path, box_solutions):
-    export(listed(box_solutions), tmp_path / "s.html", numbers=[17, 18])
-    picture = screenshot(tmp_path / "s.html")
-    on_top = {name for name, cells, _ in box_solutions[16].placements if any(z == 2 for _, _, z in cells)}
-    assert all(painted(picture, PALETTE[name]).sum() > 400 for name in on_top)
-    assert np.ptp(picture.convert("RGB").getpixel((400, 160))) > 40, "the diagram is shown instead of the solid"
-
-
-@pytest.mark.slow
-def test_a_drag_turns_the_page(packed, tmp_path):
-    page = tmp_path / "s.html"
-    export(listed([packed({"F": [(0, 0, 0)], "U": [(1, 0, 0)]})]), page)
-    turned = tmp_path / "turned.html"
-    turned.write_text(page.read_text(encoding="utf-8") + DRAG, encoding="utf-8")
-    before, after = (np.argwhere(painted(screenshot(one), PALETTE["F"]))[:, 1].mean() for one in (page, turned))
-    assert before < 350 and after > 450
-
-
-def test_the_page_fetches_nothing_and_names_stay_text(packed, tmp_path):
+def test_the_page_fetches_nothing_and_names_stay_text(packed):
     name = "</script><b>$data"
-    export(listed([packed({name: [(0, 0, 0)]}, name=name)]), tmp_path / "s.html")
-    page = (tmp_path / "s.html").read_text(encoding="utf-8")
+    page = to_html([packed({name: [(0, 0, 0)]}, name=name)], ExportSettings())
     assert "<b>" not in page and page.count("</script>") == 2
-    assert re.findall(r"\w+://[^\"]*|\bsrc=", page) == ["http://www.w3.org/2000/svg"]
+    assert set(re.findall(r"\w+://[^\"]*|\bsrc=", page)) == {"http://www.w3.org/2000/svg"}
+
+
+def test_real_pieces_can_follow_the_steps():
+    solutions = solve(load_puzzle("3x4x5"), limit=50, show=50).solutions
+    for solution, entry in zip(solutions, data_of(solutions)["solutions"], strict=True):
+        built = frozenset()
+        for step in entry["steps"]:
+            (index,) = step["added"]
+            name, cells, _ = solution.placements[index]
+            assert entry["pieces"][index]["name"] == name and name in step["text"]
+            if built:
+                (axis,) = np.flatnonzero(step["travel"])
+                assert free_run(frozenset(cells), built, axis, -1 if step["travel"][axis] > 0 else 1) is None
+            built |= set(cells)
+        assert len(built) == 60
+
+
+def test_from_above_nothing_enters_the_box_from_the_side(box_solutions):
+    for entry in data_of(box_solutions[:5], from_above=True)["solutions"]:
+        assert all(step["travel"][:2] == [0, 0] or "outside the box" in step["text"] for step in entry["steps"])
+
+
+def test_steps_that_are_not_a_real_order_say_so():
+    (entry,) = data_of([assembly(*linked_rings())])["solutions"]
+    assert "No way was found" in entry["note"] and len(entry["steps"]) == 2
+
+
+@pytest.mark.parametrize("shapes", [linked_rings(), maze(3)], ids=["rings", "maze"])
+def test_at_full_explosion_no_pieces_overlap(shapes):
+    solution = assembly(*shapes)
+    (entry,) = data_of([solution])["solutions"]
+    moved = [np.add(one.cells, piece["away"]) for one, piece in zip(solution.placements, entry["pieces"], strict=True)]
+    assert not any((np.abs(one[:, None] - other) < 1).all(axis=2).any() for one, other in combinations(moved, 2))
+
+
+def test_titles_say_how_many_there_are(box_solutions):
+    def titles(solutions):
+        return [entry["title"].replace(", category 1", "") for entry in data_of(solutions)["solutions"]]
+
+    assert titles(box_solutions[:2]) == ["Solution 1 of 2", "Solution 2 of 2"]
+    assert titles(box_solutions[4:6]) == ["Solution 5 (1 of 2)", "Solution 6 (2 of 2)"]
+    assert titles([replace(one, number=None) for one in box_solutions[:2]]) == ["3x4x5 (1 of 2)", "3x4x5 (2 of 2)"]
+    assert data_of([*box_solutions[:3], box_solutions[8]])["numbers"] == "1 to 3, 9"
