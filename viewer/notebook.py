@@ -86,7 +86,7 @@ def plot(solution: Solution, *, layout: str = "assembled", notebook: bool | None
         from polycube.viewer.export.web.page import to_html
 
         return Inline(to_html([solution], ExportSettings(Layout(layout))))
-    from polycube.tasks.selection import listed
+    from polycube.tasks.source import listed
     from polycube.viewer.browse.browser import browse
     from polycube.viewer.model.captions import title_of
 

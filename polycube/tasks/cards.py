@@ -1,6 +1,5 @@
 """Making a deck of challenge cards for a puzzle, and saving each card as a puzzle to play."""
 
-import math
 import random
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -10,17 +9,17 @@ from pathlib import Path
 from threading import Event
 
 from polycube import notices
-from polycube.clock import search_clock
 from polycube.errors import PuzzleError, option
 from polycube.files import cannot_write, check_writable, replacing
 from polycube.formats.puzzle.writer import to_toml
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
-from polycube.geometry.symmetry import Sameness, symmetries
+from polycube.geometry.symmetry import Sameness
 from polycube.inventing.cards.card import Deck
-from polycube.inventing.cards.dealing import CardPool, numbered
+from polycube.inventing.cards.dealing import CardPool, numbered, turned_at_random
 from polycube.solving.solve import solutions, solve
-from polycube.tasks.selection import NoSolution, Source
+from polycube.tasks.source import NoSolution, Source
+from polycube.tasks.stopping import TimedStop
 
 MOST_CARDS = 500
 _MOST_PIECES = 100
@@ -55,7 +54,7 @@ def make_deck(
     """The same seed gives the same deck, unless it is cut short. With none, one is chosen and kept in the deck."""
     check_count(count)
     seed = random.randrange(1_000_000) if seed is None else seed
-    search = _CardSearch(puzzle, random.Random(seed), threads, _Deadline(time_limit, stop))
+    search = _CardSearch(puzzle, random.Random(seed), threads, TimedStop(time_limit, stop))
     pool, rounds, idle, complete = (
         CardPool(puzzle, search.is_unique, search.rng),
         max(2 * count, _LEAST_ROUNDS),
@@ -107,30 +106,15 @@ def save_cards(deck: Deck, folder: Path) -> list[Path]:
     return files
 
 
-class _Deadline(Event):
-    """A stop signal that also goes up when the caller's does, or when the time is over."""
-
-    def __init__(self, time_limit: float | None, stop: Event | None) -> None:
-        super().__init__()
-        self._end, self._stop = search_clock() + (math.inf if time_limit is None else time_limit), stop or Event()
-
-    def is_set(self) -> bool:
-        return super().is_set() or self._stop.is_set() or search_clock() > self._end
-
-    def check(self) -> None:
-        if self.is_set():
-            raise DeckCutShort
-
-
 class _CardSearch:
-    def __init__(self, puzzle: Puzzle, rng: random.Random, threads: int | None, deadline: _Deadline) -> None:
+    def __init__(self, puzzle: Puzzle, rng: random.Random, threads: int | None, stop: Event) -> None:
         self.rng = rng
-        self._puzzle, self._threads, self._deadline = puzzle, threads, deadline
+        self._puzzle, self._threads, self._stop = puzzle, threads, stop
 
     def is_unique(self, start: Puzzle) -> bool:
         """Symmetry is not allowed for: a player who finds the mirror image of the answer has found a second way."""
-        result = solve(start, symmetry=Sameness.NONE, limit=2, show=0, threads=self._threads, stop=self._deadline)
-        self._deadline.check()
+        result = solve(start, symmetry=Sameness.NONE, limit=2, show=0, threads=self._threads, stop=self._stop)
+        self._check_stop()
         return result.total == 1
 
     def answers(self) -> Iterator[Solution]:
@@ -151,17 +135,21 @@ class _CardSearch:
             if not any_built:
                 raise NoSolution(f"No solution of {self._puzzle.name} was found that sliding can put together.")
 
+    def _check_stop(self) -> None:
+        """Call it after each search, since the result of one that was stopped proves nothing."""
+        if self._stop.is_set():
+            raise DeckCutShort
+
     def _solutions(self, puzzle: Puzzle, most: int) -> list[Solution]:
-        with closing(solutions(puzzle, threads=self._threads, stop=self._deadline)) as stream:
+        with closing(solutions(puzzle, threads=self._threads, stop=self._stop)) as stream:
             found = list(islice(stream, most))
-        self._deadline.check()
+        self._check_stop()
         return found
 
     def _varied(self, answer: Solution) -> Solution:
         """The first of very many solutions all begin alike. Turning one, and solving half of it anew, undoes that."""
         for _ in range(3):
-            images = [image for one in symmetries(self._puzzle) if (image := one.image(answer.placements))]
-            free = [one for one in self.rng.choice(images or [()]) if one not in self._puzzle.placed]
+            free = [one for one in turned_at_random(answer, self.rng).placements if one not in self._puzzle.placed]
             start = replace(self._puzzle, placed=(*self._puzzle.placed, *self.rng.sample(free, len(free) // 2)))
             answer = Solution(self._puzzle, self.rng.choice(self._solutions(start, 20)).placements)
         return answer
@@ -172,8 +160,8 @@ class _CardSearch:
             return True
         from polycube.disassembly.verdicts import take_apart
 
-        verdict = take_apart(answer, self._deadline)
-        self._deadline.check()
+        verdict = take_apart(answer, self._stop)
+        self._check_stop()
         return verdict.buildable
 
 

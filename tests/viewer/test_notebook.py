@@ -4,10 +4,12 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
+import polycube
 from polycube.errors import PuzzleError
 from polycube.formats.text.palette import PALETTE, rgb
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
+from polycube.viewer.notebook import to_svg
 
 
 def texts(value):
@@ -57,3 +59,16 @@ def test_in_a_notebook_plot_gives_a_page_that_turns(box_solutions):
     assert "<canvas" in ElementTree.fromstring(shown).get("srcdoc")
     with pytest.raises(PuzzleError, match="assembled"):
         box_solutions[0].plot(layout="plate")
+
+
+def test_a_result_shows_its_counts_and_its_solutions():
+    words = [one.text for one in texts(polycube.solve("3x20", show=2))]
+    assert words[0] == "3x20: 2 distinct solutions, 8 in all" and "Solution 2" in words
+    assert texts(polycube.solve("gardner-mutilated"))[0].text == "gardner-mutilated: no solution"
+
+
+@pytest.mark.parametrize("name", ["soma", "tetrahexes"])
+def test_a_piece_set_shows_every_piece(name):
+    pieces = polycube.piece_set(name)
+    drawn = ElementTree.fromstring(to_svg(pieces)).findall(".//{*}text")
+    assert [one.text for one in drawn] == [piece.name for piece in pieces]

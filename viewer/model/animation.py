@@ -90,7 +90,7 @@ class Animation:
         return f"Step {number} of {self.steps}: {self.script[number - 1].text}"
 
     def bounds(self, approach: float = 1.0) -> np.ndarray:
-        """The least and the greatest corner of all the space that is used, with that share of each new piece's way in."""
+        """The least and the greatest corner of the space in use, with that share of each new piece's way in."""
         boxes = np.array([piece.bounds for piece in self.pieces])
         corners = [
             boxes[list(which)] + (step.offsets[list(which)] - back)[:, None]

@@ -32,7 +32,7 @@ class CardPool:
 
     def add(self, answer: Solution) -> None:
         """Add the cards from one way of thinning out a solution, which is first turned at random."""
-        answer = Solution(self._puzzle, self._rng.choice(self._images(answer.placements)))
+        answer = turned_at_random(answer, self._rng)
         starts = list(thinned(answer, self._is_unique, self._rng))
         cards = []
         for start in starts:
@@ -76,6 +76,12 @@ class CardPool:
 
     def _images(self, placements: Sequence[Placement]) -> list[tuple[Placement, ...]]:
         return [image for symmetry in self._symmetries if (image := symmetry.image(placements)) is not None]
+
+
+def turned_at_random(answer: Solution, rng: random.Random) -> Solution:
+    puzzle = answer.puzzle
+    images = (symmetry.image_within(puzzle, answer.placements) for symmetry in symmetries(puzzle))
+    return Solution(puzzle, rng.choice([image for image in images if image is not None]))
 
 
 def numbered(puzzle: Puzzle, cards: Iterable[Card]) -> tuple[Card, ...]:

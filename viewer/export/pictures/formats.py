@@ -9,7 +9,7 @@ from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.spare import spare_pieces
 from polycube.tasks.selection import Selection
 from polycube.viewer.export.file_format import SEEN_LAYOUTS, ExportRequest, FileFormat
-from polycube.viewer.export.settings import MOST_SOLUTIONS, ExportSettings, named
+from polycube.viewer.export.settings import MOST_NUMBERS, MOST_SOLUTIONS, ExportSettings, named
 from polycube.viewer.render.opengl_probe import require_opengl
 
 _MOST_SHEET_PIXELS = 100_000_000
@@ -88,6 +88,19 @@ def _write_unsolved_png(request: ExportRequest) -> list[Path]:
     return [request.path]
 
 
+def _write_text(request: ExportRequest) -> list[Path]:
+    from polycube.formats.text.drawing import solutions_text
+
+    write_text(request.path, solutions_text(request.solutions()))
+    return [request.path]
+
+
+def _write_unsolved_text(request: ExportRequest) -> list[Path]:
+    puzzle = unsolved_puzzle(request)
+    write_text(request.path, f"{puzzle}\n")
+    return [request.path]
+
+
 _LOOKS, _STEPS = ("pixels", "lettered"), ("pixels", "from_above")
 FORMATS = (
     FileFormat(
@@ -99,4 +112,6 @@ FORMATS = (
     FileFormat(".svg", _write_svg, settings=("lettered",), most_solutions=MOST_SOLUTIONS),
     FileFormat(".svg", _write_unsolved_svg, switch="unsolved", settings=("lettered",)),
     FileFormat(".png", _write_unsolved_png, switch="unsolved", settings=_LOOKS),
+    FileFormat(".txt", _write_text, most_solutions=MOST_NUMBERS),
+    FileFormat(".txt", _write_unsolved_text, switch="unsolved"),
 )

@@ -156,8 +156,10 @@ function draw(solution, time) {
     const piece = solution.pieces[index], pale = active && !active.includes(index);
     paintPiece(piece, offset.map((value, axis) => value + origin[axis] + piece.away[axis] * view.explode), pale * PALENESS);
   });
-  gl.depthMask(false);
-  for (const cell of solution.empty) paintPiece(data.cells[cell], origin);
+  for (const cell of solution.empty.map((index) => data.cells[index])) {
+    gl.depthMask(cell.opacity === 1);
+    paintPiece(cell, origin);
+  }
 }
 
 // The pieces that the step under way adds or moves, or null when all is built.

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,7 @@ class PageScene:
     def __init__(self, board: Board, settings: ExportSettings) -> None:
         self.backdrop = {"sky": SKY, "ground": GROUND}
         self._board, self._settings = board, settings
-        self._whole = ShownPiece("", board.cells, "", board.lattice)
+        self._whole = ShownPiece("", (*board.cells, *board.labels), "", board.lattice)
         self._origin = self._whole.bounds[0]
         self._meshes: dict[Mesh, int] = {}
         self._turns: dict[tuple[float, ...], int] = {}
@@ -62,7 +61,10 @@ class PageScene:
 
     def shared(self) -> dict[str, Any]:
         """What the solutions have in common. Call it after they are all added."""
-        cells = [{**cell, "opacity": _GHOST} for cell in self._drawn([replace(one, opacity=1) for one in self._cells])]
+        cells = [
+            {**drawn, "opacity": _GHOST if cell.opacity < 1 else 1}
+            for cell, drawn in zip(self._cells, self._drawn(list(self._cells)), strict=True)
+        ]
         return {
             "cells": cells,
             "meshes": [_mesh_data(mesh) for mesh in self._meshes],

@@ -5,7 +5,7 @@ from solids import painted
 
 from polycube.errors import PuzzleError
 from polycube.formats.text.palette import PALETTE
-from polycube.tasks.selection import listed
+from polycube.tasks.source import listed
 from polycube.viewer.export.settings import ExportSettings, Layout
 from polycube.viewer.export.writing import export
 from polycube.viewer.model.parts import parts_of, solid

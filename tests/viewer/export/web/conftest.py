@@ -73,28 +73,32 @@ def screen_name(request):
     return request.param
 
 
+@pytest.fixture(scope="session")
+def open_tabs():
+    """Starting WebGL in software is slow, so a tab is kept for all the tests that open its file in the same way."""
+    return {}
+
+
 @pytest.fixture
-def browse(chromium):
+def browse(chromium, open_tabs):
     """Open a file. Unless told to move, the page jumps to the end of each step, as for those who ask for that."""
-    tabs = []
 
     def open_tab(file, screen="laptop", address="", webgl=True, scripts=True, moving=False):
-        width, height = SCREENS[screen]
-        page = chromium.new_page(
-            viewport={"width": width, "height": height},
-            is_mobile=screen != "laptop",
-            has_touch=screen != "laptop",
-            java_script_enabled=scripts,
-            reduced_motion="no-preference" if moving else "reduce",
-            offline=True,
-        )
-        tabs.append(Tab(page))
-        if not webgl:
-            page.add_init_script(NO_WEBGL)
-        page.goto(file.as_uri() + address)
-        return tabs[-1]
+        size = dict(zip(("width", "height"), SCREENS[screen], strict=True))
+        if (key := (file, webgl, scripts)) not in open_tabs:
+            # Half as many pixels each way: the layout is the same, and drawing is four times as fast.
+            page = chromium.new_page(viewport=size, device_scale_factor=0.5, java_script_enabled=scripts, offline=True)
+            open_tabs[key] = Tab(page)
+            if not webgl:
+                page.add_init_script(NO_WEBGL)
+        page = open_tabs[key].page
+        page.set_viewport_size(size)
+        page.emulate_media(reduced_motion="no-preference" if moving else "reduce")
+        page.goto(file.as_uri() + (address or "#"))
+        if scripts:
+            page.evaluate("element('help').close(), document.activeElement.blur()")
+        return open_tabs[key]
 
     yield open_tab
-    for tab in tabs:
-        tab.page.close()
-    assert not [error for tab in tabs for error in tab.errors]
+    errors = [tab.errors.pop() for tab in open_tabs.values() for _ in range(len(tab.errors))]
+    assert not errors
