@@ -11,8 +11,9 @@ from itertools import count
 
 import numpy as np
 
+from polycube.cover.engines.base import EngineRun
+from polycube.cover.engines.registry import DLX, FILTER, engine_class
 from polycube.cover.jobs import Job
-from polycube.cover.planning.plan import engine_class
 from polycube.cover.problem import ExactCover
 
 _TRY_NODES = 20_000
@@ -35,9 +36,13 @@ def _awkwardness(problem: ExactCover) -> np.ndarray:
 def _attempt(problem: ExactCover, awkwardness: np.ndarray, seed: int) -> tuple[int, np.ndarray | None]:
     chance, noise = np.random.default_rng(seed), 4 ** (seed % 3)
     order = np.argsort(chance.random(problem.options) * noise - awkwardness, kind="stable")
-    name = "dlx" if engine_class("filter").objection(problem) else "filter"
-    budget = max(_TRY_NODES, 4 * problem.depth)
-    progress = engine_class(name)(problem.select(order)).run([Job()], budget, listing=True)
-    if not len(progress.rows):
-        return progress.nodes, None
-    return progress.nodes, order[progress.rows[0][progress.rows[0] >= 0]]
+    run = short_search(problem.select(order), max(_TRY_NODES, 4 * problem.depth))
+    if not len(run.rows):
+        return run.nodes, None
+    return run.nodes, order[run.rows[0][run.rows[0] >= 0]]
+
+
+def short_search(problem: ExactCover, budget: int) -> EngineRun:
+    """List solutions for about `budget` nodes, with no planning."""
+    name = DLX if engine_class(FILTER).objection(problem) else FILTER
+    return engine_class(name)(problem).run([Job()], budget, listing=True)

@@ -1,11 +1,15 @@
 """What the hunt is given, and what it hands back."""
 
-from typing import NamedTuple
+from collections.abc import Generator
+from typing import NamedTuple, TypeVar
 
-from polycube.cover.planning.plan import Formulation, Plan
+from polycube.cover.plan import Formulation, Plan
 from polycube.geometry.piece import Placement
 from polycube.solving.impossibility.proof import Proof
 from polycube.solving.translate import Translation
+
+
+Found = TypeVar("Found")
 
 
 class Planned(NamedTuple):
@@ -24,3 +28,22 @@ class HuntStep(NamedTuple):
     placements: tuple[Placement, ...] | None = None  # a solution, with the pieces that were placed beforehand
     proof: Proof | None = None  # there is no solution
     exhausted: bool = False  # a trial of the ordered search reached its end, and met no solution
+    cost: int = 0  # in microseconds by a fixed model, so that every machine shares the effort alike
+    give_way: bool = False  # the ordered search should take over
+
+    @property
+    def ends_hunt(self) -> bool:
+        return self.proof is not None or self.exhausted or self.give_way
+
+
+# One way to hunt. It takes the same steps on every run, and ends when it has nothing more to try.
+Method = Generator[HuntStep, None, None]
+
+
+def priced(costs: Generator[int, None, Found]) -> Generator[HuntStep, None, Found]:
+    """The steps of work that yields only their costs, and its result."""
+    while True:
+        try:
+            yield HuntStep(cost=next(costs))
+        except StopIteration as end:
+            return end.value

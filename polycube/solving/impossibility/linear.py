@@ -38,10 +38,11 @@ def linear_weights(grouping: Grouping) -> Generator[int, None, np.ndarray | None
     return next((one for one in rounded if refutes(grouping.coverers, one, int(one @ grouping.sizes))), None)
 
 
-def fractional_cover(grouping: Grouping) -> list[np.ndarray] | None:
-    """How much of each row of each coverer is used, in a cover that uses every row that any cover does.
+def tight_prices(grouping: Grouping) -> tuple[np.ndarray, np.ndarray] | None:
+    """Prices for the groups and the coverers. A place whose prices add up to less than zero is in no cover.
 
-    An interior point method ends in the middle of all the covers, where the simplex method ends in a corner.
+    An interior point method ends amid all such prices, so these rule out every place that any of them does.
+    They are not checked, and must only guide a search.
     """
     solver = _solver(grouping)
     for name, value in {"solver": "ipm", "run_crossover": "off", "ipm_iteration_limit": 60}.items():
@@ -49,17 +50,17 @@ def fractional_cover(grouping: Grouping) -> list[np.ndarray] | None:
     solver.run()
     if solver.getModelStatus().name != "kOptimal" or solver.getInfo().objective_function_value > _TOLERANCE:
         return None
-    ends = np.cumsum([len(coverer.rows) for coverer in grouping.coverers])
-    return np.split(np.array(solver.getSolution().col_value), ends)[:-1]
+    prices = np.array(solver.getSolution().row_dual)
+    return prices[: len(grouping.sizes)], prices[len(grouping.sizes) :]
 
 
 def _scalings(prices: np.ndarray) -> Iterator[np.ndarray]:
     """From the coarsest to the finest."""
-    prices = (prices - prices.min()) / (np.ptp(prices) or 1), prices / np.abs(prices).max()
-    yield from (scale * one for scale in range(1, _SMALL_SCALES + 1) for one in prices)
-    denominators = (Fraction(price).limit_denominator(1000).denominator for price in set(prices[1].round(9).tolist()))
+    from_zero, prices = (prices - prices.min()) / (np.ptp(prices) or 1), prices / np.abs(prices).max()
+    yield from (scale * one for scale in range(1, _SMALL_SCALES + 1) for one in (from_zero, prices))
+    denominators = (Fraction(price).limit_denominator(1000).denominator for price in set(prices.round(9).tolist()))
     scales = [1 << power for power in range(5, 31)] + [min(lcm(*denominators), 1 << 30)]
-    yield from (scale * prices[1] for scale in sorted(scales))
+    yield from (scale * prices for scale in sorted(scales))
 
 
 def _solver(grouping: Grouping) -> Any:

@@ -15,7 +15,7 @@ import numpy as np
 
 from polycube.errors import PuzzleError
 from polycube.geometry.piece import Piece
-from polycube.solving.impossibility.counting import any_between
+from polycube.solving.impossibility.counting import any_between, volumes
 from polycube.solving.impossibility.proof import Proof
 from polycube.solving.impossibility.remainder import OpenCells, Remainder
 
@@ -50,6 +50,11 @@ def by_stripes(left: Remainder) -> Proof | None:
         reached |= footprint.reach
     if missed := board.required & ~reached:
         return out_of_reach(left, (missed & -missed).bit_length() - 1)
+    if not all(footprint.reach for footprint in footprints):
+        fitting = [supply for supply, footprint in zip(left.supplies, footprints, strict=True) if footprint.reach]
+        spare = volumes(((supply.size, supply.most - supply.least) for supply in fitting), left.room)
+        if not any_between(spare, left.need - left.least, left.room - left.least):
+            return Proof("Some pieces fit nowhere on the board, and no choice of the others fills it.")
     usable = [(one.excesses, *supply[2:]) for supply, one in zip(left.narrowed, footprints, strict=True) if one.reach]
     for index, (low, high) in enumerate(board.targets):
         uneven = [(excesses[index], least, most) for excesses, least, most in usable if excesses[index] != _EVEN]

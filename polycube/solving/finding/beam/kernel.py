@@ -13,7 +13,8 @@ import numpy as np
 from polycube.jit.compile import helper, kernel, signed
 from polycube.solving.finding.beam.tables import BeamTables
 
-LEVEL, NEXT, STATES, KEPT, STAMP, WORK, EXPANDED, LOOK = range(8)  # the meter's readings
+READINGS = 9
+LEVEL, NEXT, STATES, MOST_STATES, KEPT, STAMP, WORK, EXPANDED, LOOK = range(READINGS)  # of the meter
 SCORE, HASH, FIRST, ROOM, OWED = range(5)  # the facts of a state; it owes the cells of the pieces that it must use
 PARENT, PATH, POSITION = range(2, 5)  # what a candidate has after its score and hash
 RUNNING, SOLVED, DEAD = range(3)
@@ -102,7 +103,7 @@ def _extend(tables: BeamTables, beam: BeamArrays, state: int) -> bool:
     bits, used, facts = beam.full[parity, state], beam.used[parity, state], beam.facts[parity, state]
     meter[STAMP] += 1
     meter[EXPANDED] += 1
-    stamp, work = meter[STAMP], 20 + meter[LOOK] + len(stocks) // 2
+    stamp, work = meter[STAMP], 20 + meter[LOOK] // 2 + len(stocks) // 2
     start = _tightest(tables, beam, bits, facts, stamp)
     for stock in range(len(stocks)):
         beam.offers[stock, 0] += used[stock] < stocks[stock, MOST]
@@ -227,4 +228,5 @@ def _next_level(tables: BeamTables, beam: BeamArrays) -> None:
         beam.history[level, state, 0], beam.history[level, state, 1] = parent, path
         beam.history[level, state, 2] = position
     meter[WORK] += kept * (15 + (beam.full.shape[2] + len(stocks)) // 8)
+    meter[MOST_STATES] = max(meter[MOST_STATES], kept)
     meter[LEVEL], meter[NEXT], meter[STATES], meter[KEPT] = level + 1, 0, kept, 0

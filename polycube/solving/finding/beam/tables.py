@@ -91,7 +91,7 @@ def beam_grid(left: Remainder) -> BeamGrid | None:
     fillable = [bool(sizes >> size & 1) for size in range(min(2 * int(stocks[:-1, 0].min()) + 2, _MOST_POCKET))]
     if all(fillable) or any(len(lattice.components(supply.piece.cells)) > 1 for supply in supplies):
         fillable = []
-    codes = np.random.default_rng(0).integers(0, 1 << 62, span + len(stocks))
+    codes = np.zeros(0, np.int64)  # each beam draws its own
     tables = BeamTables(kinds, optional, codes, neighbours, *tree, stocks, np.array(fillable, np.uint8))
     return BeamGrid(tables, positions, span, entries)
 

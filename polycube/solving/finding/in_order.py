@@ -1,0 +1,106 @@
+"""A trial of the ordered search and, where its tree is vast, turns of seeded restarts.
+
+If the trial soon meets solutions, the hunt gives way, and the solutions keep the numbers of the ordered search.
+"""
+
+import math
+from collections.abc import Generator
+from contextlib import closing
+from itertools import count, islice
+
+import numpy as np
+
+from polycube.cover.engines.registry import DLX, FILTER, MEMO, SWEEP
+from polycube.cover.jobs import Job
+from polycube.cover.running import restarts
+from polycube.cover.worker import Task, Worker
+from polycube.solving.finding.steps import HuntStep, Method, Planned
+
+HOPELESS_NODES = 1e11
+_STEPS, _TRIES = 100, 50  # of the ordered search and of restarts in the first round, each about a second
+_STEP_NODES = {DLX: 2_000, FILTER: 20_000, SWEEP: 500_000, MEMO: 200_000}
+_FIRST_STEP_NODES = 2_000
+_ENOUGH_IN_ORDER = 3
+_SHARE_FOR_RESTARTS = 0.01
+_ROUNDS_IN_DOUBT = 2
+_MOST_BY_RESTARTS = 1000
+_TRIAL_MEMORY = 1 << 26
+
+
+def in_order(planned: Planned, threads: int, *, listing: bool, endless: bool) -> Method:
+    """With `endless`, the trial goes on when the restarts have had their share and found nothing."""
+    vast = listing and planned.nodes >= HOPELESS_NODES
+    trial = _trial(planned, _ENOUGH_IN_ORDER if vast else 1)
+    if vast and (yield from _with_restarts(planned, trial, threads)):
+        yield HuntStep(give_way=True)
+    elif endless:
+        yield from trial
+
+
+def node_cost(planned: Planned, engine: str | None = None) -> float:
+    """In microseconds. The engines that choose the tightest item slow down as the board grows."""
+    problem = planned.translation.problem
+    sweeping = {SWEEP: 0.03, MEMO: 0.08}
+    return sweeping.get(engine or planned.plan.recipe.engine, 0.15 + problem.items / 1_000)
+
+
+def _trial(planned: Planned, enough: int) -> Method:
+    """Its last step ends the hunt."""
+    plan, met, cost = planned.plan, 0, node_cost(planned)
+    worker, first = Worker(plan, _TRIAL_MEMORY), True
+    pending = [(part, [Job()]) for part in reversed(range(plan.listed))]
+    while pending and met < enough:
+        part, jobs = pending.pop()
+        budget = _STEP_NODES[plan.recipe.engine]
+        # Most puzzles show a solution at once, and should pay for no more.
+        outcome = worker.run(Task(part, jobs, _FIRST_STEP_NODES if first and enough == 1 else budget, listing=True))
+        met += sum(_is_legal(planned, options) for options in outcome.rows.tolist())
+        pending, first = pending + [(part, outcome.left)] * bool(outcome.left), False
+        if pending and met < enough:
+            yield HuntStep(outcome.tally.nodes, cost=300 + round(outcome.tally.nodes * cost))
+    yield HuntStep(outcome.tally.nodes if plan.listed else 0, exhausted=not met, give_way=bool(met))
+
+
+def _with_restarts(planned: Planned, trial: Method, threads: int) -> Generator[HuntStep, None, bool]:
+    """The trial and the restarts take turns, in rounds of doubling length. Returns whether restarts found any."""
+    recipe = planned.plan.recipe
+    # A memo, or a tree too deep to measure, may well be searched to the end.
+    in_doubt = recipe.engine == MEMO or math.isinf(planned.nodes)
+    whole, cost = planned.formulation.arranged(recipe.order, recipe.dropped), node_cost(planned, FILTER)
+    images: set[frozenset[int]] = set()
+    found = spent = 0
+    with closing(restarts.tries(whole.problem, threads)) as tries:
+        for doubling in range(_ROUNDS_IN_DOUBT) if in_doubt else count():
+            for step in islice(trial, _STEPS << doubling):
+                spent += step.nodes
+                yield step
+            dry = 0
+            while dry < _TRIES << doubling and found < _MOST_BY_RESTARTS:
+                nodes, row = next(tries)
+                step = HuntStep(nodes, cost=len(whole.problem.entries) // 30 + round(nodes * cost))
+                dry, spent = dry + 1, spent + nodes
+                options = [] if row is None else _placed(planned, whole.options[row].tolist())
+                if row is not None and _is_legal(planned, options) and frozenset(options) not in images:
+                    images |= _images(planned, whole.options[row].tolist())
+                    found, dry = found + 1, 0
+                    step = step._replace(placements=planned.translation.placements(options))
+                yield step
+            if found or spent > _SHARE_FOR_RESTARTS * planned.nodes:
+                break
+    return found > 0
+
+
+def _images(planned: Planned, options: list[int]) -> set[frozenset[int]]:
+    group, mirror = planned.formulation.group, planned.formulation.mirror
+    if mirror is not None and mirror.has_image(np.array([options], np.int32))[0]:
+        group = mirror.group
+    return set(map(frozenset, group.options[:, _placed(planned, options)].tolist()))
+
+
+def _is_legal(planned: Planned, options: list[int]) -> bool:
+    return not planned.translation.has_gaps or planned.translation.accepts(options)
+
+
+def _placed(planned: Planned, options: list[int]) -> list[int]:
+    """Without padding, or the options that only mark holes."""
+    return [option for option in options if 0 <= option < planned.translation.problem.options]
