@@ -7,7 +7,7 @@ which make up the box use the right numbers in all. Blocks are searched from the
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 from math import prod
 
 import numpy as np
@@ -49,9 +49,10 @@ def by_blocks(left: Remainder) -> Method:
     corner = _Corner(left, reach)
     yield HuntStep(cost=10 * len(blocks) + len(corner.translation.problem.entries) // 5)
     tilings: _Tilings = {}
-    tiled, hopeless = np.zeros([side + 1 for side in sides], bool), set()
+    hopeless: set[Sides] = set()
+    tiled = np.zeros([side + 1 for side in sides], bool)
     for (most_cells, budget), block in product(_ROUNDS, blocks):
-        if prod(block) > most_cells or tiled[block] or tuple(sorted(block)) in hopeless:
+        if prod(block) > most_cells or tiled[block] or block in hopeless:
             continue
         found, nodes, ended = corner.search(block, shares(prod(block)), budget)
         yield HuntStep(nodes, cost=400 + corner.translation.problem.options // 100 + nodes * prod(block) // 300)
@@ -63,7 +64,7 @@ def by_blocks(left: Remainder) -> Method:
                     yield HuntStep(placements=_assembled(left, tiled, tilings, seed), cost=1_000 + left.room)
                 return
         elif ended:
-            hopeless.add(tuple(sorted(block)))
+            hopeless.update(permutations(block) if all(map(left.puzzle.may_turn, left.puzzle.pieces)) else [block])
 
 
 def _share(left: Remainder, volume: int) -> list[tuple[int, int]] | None:

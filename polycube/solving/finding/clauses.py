@@ -102,7 +102,7 @@ def _solutions(translation: Translation, variables: np.ndarray, whole: bool) -> 
             stats = solver.accum_stats()
             nodes, work = stats["conflicts"] - conflicts, stats["propagations"] - propagations
             conflicts, propagations = stats["conflicts"], stats["propagations"]
-            yield HuntStep(nodes, cost=100 + 15 * nodes + work // 12)
+            yield HuntStep(nodes, cost=100 + 25 * nodes + work // 6)
             possible = answer is not False
             if answer:
                 chosen = [literal for literal in solver.get_model() if 0 < literal <= len(names)]

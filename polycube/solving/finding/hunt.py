@@ -1,23 +1,200 @@
-"""Sharing effort between the ways to find one solution, or to prove that there is none."""
+"""Sharing effort between the ways to find one solution, or to prove that there is none.
 
+The planner's estimate cannot say when that is needed: in a deep tree it may be wrong by twenty powers of ten. So the
+ordered search is tried first, and the other methods join in only when it does not soon meet a solution.
+All effort is in microseconds by a fixed model, so that the solutions are numbered alike on every run.
+"""
+
+import math
 from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import cached_property
 
+from polycube.cover.engines.registry import MEMO
+from polycube.cover.running.restarts import short_search
+from polycube.geometry.checker import faults
+from polycube.geometry.limits import MAX_PLACEMENTS
 from polycube.geometry.puzzle import Puzzle
-from polycube.solving.finding.steps import HuntStep, Planned
-from polycube.solving.restart_hunt import FirstSolutions
+from polycube.geometry.solution import Solution
+from polycube.solving.finding import methods
+from polycube.solving.finding.in_order import HOPELESS_NODES, in_order, node_cost
+from polycube.solving.finding.steps import HuntStep, Method, Planned
+from polycube.solving.finding.turns import Contender, Turns
+from polycube.solving.impossibility.remainder import Remainder
+from polycube.solving.translate import Translation, translate
 
 __all__ = ["HuntStep", "Planned", "hunt"]
+
+_SECOND = 1_000_000
+
+# What kind of puzzle is it?
+_DEEP, _DEEPER, _DEEPEST = 21, 65, 200  # pieces in a solution; from the first on, estimates are not trusted
+_FEW_KINDS = 6
+_SLOW_TO_PLAN_CELLS, _SLOW_TO_PLAN_PLACEMENTS = 20_000, 300_000
+_SMALL_SEARCH = _SECOND
+_GLANCE_NODES = 1_000
+
+# How much effort goes into what.
+_PROOFS_BEFORE_PLANNING = 30_000
+_ALL_BEFORE_PLANNING = _SECOND
+_HEAD_START_OF_SETS, _HEAD_START, _SHORT_HEAD_START = 3 * _SECOND, _SECOND, 150_000
+_PROOFS_WAIT = 100_000
+_SHARE_OF_A_SEARCH = 0.05
+_IN_DOUBT, _IN_DOUBT_WHEN_COUNTING = 120 * _SECOND, 5 * _SECOND
+_LEAST_PATIENCE = 2 * _SECOND
+_WINNER_BOOST = 4
+_MOST_SOLUTIONS = 1_000
 
 
 def hunt(
     puzzle: Puzzle, planned: Callable[[], Planned], *, threads: int, listing: bool, auto: bool
 ) -> Generator[HuntStep, None, None]:
-    """The same steps on every run and at any thread count. It ends when the ordered search should take over."""
-    ordered = planned()
-    if not listing:
+    """The same steps on every run and at any thread count. It ends when the ordered search should take over.
+
+    `planned` is called only if the ordered search is wanted. Unless `listing`, only a proof is of any use.
+    Unless `auto`, the user has chosen an engine, and only restarts may go before it.
+    """
+    if not auto:
+        yield from in_order(planned(), threads, listing=listing, endless=False)
         return
-    first = FirstSolutions(ordered.translation, ordered.formulation, ordered.plan)
-    for nodes, options in first.hunt(ordered.nodes, threads):
-        if options is not None:
-            first.add(options)
-        yield HuntStep(nodes, None if options is None else ordered.translation.placements(options))
+    with closing(Turns(threads)) as turns:
+        yield from _Hunt(Remainder(puzzle), turns, threads, listing).steps(planned)
+
+
+class _Hunt:
+    def __init__(self, left: Remainder, turns: Turns, threads: int, listing: bool) -> None:
+        self.left, self.turns, self.threads, self.listing = left, turns, threads, listing
+        self.pieces = _most_pieces(left)
+        self.few_kinds = len(left.supplies) <= _FEW_KINDS
+        self.over = self.proving = self.finding = False
+        self.ordered: Contender | None = None
+        self.winners: list[Contender] = []
+        self.found: set[int] = set()
+        self.first_found_at = self.last_found_at = 0
+
+    @cached_property
+    def translation(self) -> Translation:
+        return translate(self.left.puzzle)
+
+    def steps(self, planned: Callable[[], Planned]) -> Method:
+        yield from self._before_planning()
+        if not self.over:
+            yield from self._beside(planned())
+
+    def _before_planning(self) -> Method:
+        """On a large board, planning takes longer than most hunts."""
+        if self.pieces < _DEEP:
+            return
+        placements = _most_placements(self.left)
+        if self.left.room > _SLOW_TO_PLAN_CELLS or placements > _SLOW_TO_PLAN_PLACEMENTS:
+            self._start_finders(0, listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
+            self._start_proofs(2 * _PROOFS_WAIT)
+            yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
+        elif self.few_kinds and not self._yields_to_a_glance():
+            self._start_proofs(0)
+            yield from self._run(_PROOFS_BEFORE_PLANNING)
+            if self.pieces >= _DEEPEST and not self.over:
+                self._start_finders(0)
+                yield from self._run(_ALL_BEFORE_PLANNING)
+
+    def _beside(self, planned: Planned) -> Method:
+        """Beside a trial of the ordered search."""
+        search = planned.nodes * node_cost(planned)
+        trusted = self.pieces < _DEEP and planned.nodes < HOPELESS_NODES
+        if trusted and search < _SMALL_SEARCH:
+            return
+        self.translation = planned.translation
+        # A memo often ends a search that looks endless.
+        share = 3 if planned.plan.recipe.engine == MEMO else 1
+        self.ordered = self.turns.add(in_order(planned, self.threads, listing=self.listing, endless=True), share)
+        self._start_proofs(_PROOFS_WAIT)
+        if trusted:
+            yield from self._run(search * _SHARE_OF_A_SEARCH + 2 * _PROOFS_WAIT)
+            return
+        head_start = _SHORT_HEAD_START if self.pieces >= _DEEPER else _HEAD_START
+        self._start_finders(head_start if self.few_kinds else _HEAD_START_OF_SETS)
+        if not self.listing:
+            yield from self._run(_IN_DOUBT_WHEN_COUNTING)
+        else:
+            yield from self._run(max(_IN_DOUBT, 0 if share > 1 or math.isinf(search) else search * _SHARE_OF_A_SEARCH))
+
+    def _yields_to_a_glance(self) -> bool:
+        problem = self.translation.problem
+        run = short_search(problem, _GLANCE_NODES + 2 * self.pieces)
+        return bool(len(run.rows)) or not run.left
+
+    def _start_proofs(self, wait: float) -> None:
+        if not self.proving:
+            self.proving = True
+            self.turns.add(methods.by_weighting(self.left), methods.PROOF_SHARE, wait)
+
+    def _start_finders(self, wait: float, listed: bool = True) -> None:
+        if not self.finding:
+            self.finding = True
+            for steps, share, later in methods.finders(self.left, (lambda: self.translation) if listed else None):
+                self.turns.add(steps, share, wait + later)
+
+    def _run(self, effort: float) -> Method:
+        """Take turns until the effort is spent with nothing found, or new solutions have dried up."""
+        turns, start = self.turns, self.turns.spent
+        while self._is_worth_going_on(turns.spent - start < effort) and (turn := turns.take()) is not None:
+            method, step = turn
+            if step.placements is not None:
+                step = self._judged(method, step)
+            self.over = step.ends_hunt
+            yield step
+
+    def _is_worth_going_on(self, effort_left: bool) -> bool:
+        if self.over or not self.found:
+            return effort_left and not self.over
+        if self.winners[0] is not self.ordered:  # which ends the hunt by itself
+            dry = self.turns.spent - self.last_found_at > max(_LEAST_PATIENCE, 3 * self.first_found_at)
+            self.over = dry or len(self.found) >= _MOST_SOLUTIONS
+        return not self.over
+
+    def _judged(self, method: Contender, step: HuntStep) -> HuntStep:
+        """The step, with its solution only if that is a new one that passes the checker."""
+        assert step.placements is not None
+        solution = Solution(self.left.puzzle, step.placements)
+        key = _fingerprint(solution)
+        if key in self.found or faults(solution):  # sticks with gaps may cross too often
+            return step._replace(placements=None)
+        if not self.listing:
+            return step._replace(placements=None, give_way=True)
+        if not self.found:
+            self.first_found_at = self.turns.spent
+            if method is self.ordered:
+                self.turns.favour(method)
+        if method not in self.winners:
+            self.winners.append(method)
+            method.share *= _WINNER_BOOST
+        self.found.add(key)
+        self.last_found_at = self.turns.spent
+        return step._replace(placements=solution.placements)
+
+
+def _fingerprint(solution: Solution) -> int:
+    """Unlike a name's, the hash of a number is the same on every run."""
+    ranks = {name: rank for rank, name in enumerate(solution.puzzle.by_name)}
+    return hash(tuple((ranks[name], cells, colours) for name, cells, colours in solution.placements))
+
+
+def _most_pieces(left: Remainder) -> int:
+    pieces, room = sum(supply.least for supply in left.supplies), left.room - left.least
+    for supply in sorted(left.supplies, key=lambda supply: supply.size):
+        more = max(min(supply.most - supply.least, room // supply.size), 0)
+        pieces, room = pieces + more, room - more * supply.size
+    return pieces
+
+
+def _most_placements(left: Remainder) -> int:
+    """By bounding boxes, with no listing."""
+    puzzle, total = left.puzzle, 0
+    sides = puzzle.lattice.extent(puzzle.board.cells)
+    for supply in left.supplies:
+        for pose in puzzle.orientations(supply.piece):
+            shifts = math.prod(max(a - b + 1, 0) for a, b in zip(sides, puzzle.lattice.extent(pose.cells), strict=True))
+            total += min(shifts, left.room)
+        if total > MAX_PLACEMENTS:
+            break
+    return total

@@ -11,7 +11,7 @@ import numpy as np
 from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Piece, Placement
-from polycube.geometry.placements import Fits, all_fits
+from polycube.geometry.placements import Fits, fits_by_piece
 from polycube.geometry.puzzle import Puzzle
 
 
@@ -100,14 +100,11 @@ class Remainder:
 
     def fits(self, pieces: tuple[Piece, ...] | None = None) -> Iterator[Fits]:
         """Where the pieces, or some of them, fit on the open cells."""
-        puzzle = self.puzzle
-        pieces = pieces or tuple(supply.piece for supply in self.supplies)
-        if not pieces:
-            return
-        for fits in all_fits(Puzzle(puzzle.board, pieces, flip=puzzle.flip, colour_pairs=puzzle.colour_pairs)):
-            rows = fits.rows[self.cells.open[fits.rows].all(axis=1)] if puzzle.placed else fits.rows
-            if len(rows):
-                yield Fits(fits.pose, rows)
+        for found in fits_by_piece(self.puzzle, pieces or [supply.piece for supply in self.supplies]):
+            for fits in found.fits:
+                rows = fits.rows[self.cells.open[fits.rows].all(axis=1)] if self.puzzle.placed else fits.rows
+                if len(rows):
+                    yield Fits(fits.pose, rows)
 
     def amount(self, number: int) -> str:
         return f"{number:,} {self.puzzle.lattice.unit}{'s' * (number != 1)}"

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.errors import PuzzleError
+from polycube.geometry.orientations import Freedom
 from polycube.geometry.piece import Piece
 from polycube.solving.impossibility.counting import any_between, volumes
 from polycube.solving.impossibility.proof import Proof
@@ -40,7 +42,7 @@ class _Footprint(NamedTuple):
 
 
 def by_stripes(left: Remainder) -> Proof | None:
-    board = _striped(left.cells, left.puzzle.flip, left.puzzle.colour_pairs)
+    board = _striped(left.cells, left.puzzle.freedom, left.puzzle.colour_pairs)
     if (footprints := board.footprints(left)) is None:
         return None
     reached = 0
@@ -114,6 +116,7 @@ class _StripedBoard:
     def _footprint(self, poses: list[np.ndarray]) -> _Footprint:
         if not poses:
             return _Footprint(0, [])
+        check_in()
         rows = np.concatenate(poses)
         reach = np.zeros_like(self.cells.open)
         reach[rows] = True
@@ -129,7 +132,7 @@ class _StripedBoard:
 
 
 @lru_cache(maxsize=4)
-def _striped(cells: OpenCells, flip: bool, colour_pairs: frozenset[tuple[int, int]]) -> _StripedBoard:
+def _striped(cells: OpenCells, freedom: Freedom, colour_pairs: frozenset[tuple[int, int]]) -> _StripedBoard:
     """One for each set of rules, since those decide where a piece fits."""
     return _StripedBoard(cells)
 
@@ -171,6 +174,7 @@ def _can_balance(pieces: tuple[tuple[tuple[int, ...], int, int], ...], room: int
     """May pieces, given as (excesses, least, most), have an excess between `low` and `high` in all?"""
     if sum(len(values) * most for values, _, most in pieces) * room > _MOST_BIT_STEPS:
         return True
+    check_in()
     reachable, mask = 1 << room, (2 << 2 * room) - 1  # bit room + n stands for an excess of n
     for values, least, most in pieces:
         for copy in range(most):

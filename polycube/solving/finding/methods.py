@@ -1,0 +1,57 @@
+"""The methods of the hunt, with each one's share of the effort. None is imported before its first turn."""
+
+from collections.abc import Callable
+
+from polycube.clock import starting_up
+from polycube.solving.finding.steps import HuntStep, Method, priced
+from polycube.solving.impossibility.remainder import Remainder
+from polycube.solving.translate import Translation
+
+PROOF_SHARE = 0.7
+
+
+def finders(left: Remainder, translated: Callable[[], Translation] | None) -> list[tuple[Method, float, int]]:
+    """Each method, its share, and how long it waits. With no translation, only those that list no placements."""
+    methods = [
+        (_by_blocks(left), 1.5, 0),
+        (_by_beams(left, to_corner=True), 2.0, 30_000),
+        (_by_beams(left, to_corner=False), 1.0, 30_000),
+    ]
+    if translated is not None:
+        methods += [
+            (_by_clauses(translated, symmetric=True), 1.0, 30_000),
+            (_by_clauses(translated, symmetric=False), 1.5, 30_000),
+            (_by_narrowing(left, translated), 1.0, 200_000),
+        ]
+    return methods
+
+
+def by_weighting(left: Remainder) -> Method:
+    from polycube.solving.impossibility.discovery import discover
+
+    if proof := (yield from priced(discover(left))):
+        yield HuntStep(proof=proof)
+
+
+def _by_blocks(left: Remainder) -> Method:
+    from polycube.solving.finding.blocks import by_blocks
+
+    yield from by_blocks(left)
+
+
+def _by_beams(left: Remainder, to_corner: bool) -> Method:
+    with starting_up():
+        from polycube.solving.finding.beam.search import BY_LAYERS, TO_CORNER, by_beams
+    yield from by_beams(left, TO_CORNER if to_corner else BY_LAYERS)
+
+
+def _by_clauses(translated: Callable[[], Translation], symmetric: bool) -> Method:
+    from polycube.solving.finding.clauses import by_clauses, by_symmetric_clauses
+
+    yield from (by_symmetric_clauses if symmetric else by_clauses)(translated())
+
+
+def _by_narrowing(left: Remainder, translated: Callable[[], Translation]) -> Method:
+    from polycube.solving.finding.narrowing import by_narrowing
+
+    yield from by_narrowing(left, translated())
