@@ -109,7 +109,11 @@ class _Corner:
         ones = np.ones(len(sites), np.int32)
         run = short_search(replace(problem, least=np.append(ones, least), most=np.append(ones, most)), budget)
         rows = run.rows[:_MOST_VARIANTS]
-        return [list(self.translation.placements(options[row[row >= 0]].tolist())) for row in rows], run.nodes, not run.left
+        return (
+            [list(self.translation.placements(options[row[row >= 0]].tolist())) for row in rows],
+            run.nodes,
+            not run.left,
+        )
 
 
 def _join(tiled: np.ndarray, longest: int) -> Iterator[HuntStep]:

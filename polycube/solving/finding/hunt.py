@@ -10,6 +10,8 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import cached_property
 
+import numpy as np
+
 from polycube.cover.engines.registry import MEMO
 from polycube.cover.running.restarts import short_search
 from polycube.geometry.checker import faults
@@ -17,7 +19,7 @@ from polycube.geometry.limits import MAX_PLACEMENTS
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.solving.finding import methods
-from polycube.solving.finding.in_order import HOPELESS_NODES, in_order, node_cost
+from polycube.solving.finding.in_order import FEW_KINDS, HOPELESS_NODES, in_order
 from polycube.solving.finding.steps import HuntStep, Method, Planned
 from polycube.solving.finding.turns import Contender, Turns
 from polycube.solving.impossibility.remainder import Remainder
@@ -29,9 +31,9 @@ _SECOND = 1_000_000
 
 # What kind of puzzle is it?
 _DEEP, _DEEPER, _DEEPEST = 21, 65, 200  # pieces in a solution; from the first on, estimates are not trusted
-_FEW_KINDS = 6
 _SLOW_TO_PLAN_CELLS, _SLOW_TO_PLAN_PLACEMENTS = 20_000, 300_000
 _SMALL_SEARCH = _SECOND
+_MEAN_NODE_COST = 0.05  # over a whole search, most of whose nodes lie near the leaves
 _GLANCE_NODES = 1_000
 
 # How much effort goes into what.
@@ -65,7 +67,7 @@ class _Hunt:
     def __init__(self, left: Remainder, turns: Turns, threads: int, listing: bool) -> None:
         self.left, self.turns, self.threads, self.listing = left, turns, threads, listing
         self.pieces = _most_pieces(left)
-        self.few_kinds = len(left.supplies) <= _FEW_KINDS
+        self.few_kinds = len(left.supplies) <= FEW_KINDS
         self.over = self.proving = self.finding = False
         self.ordered: Contender | None = None
         self.winners: list[Contender] = []
@@ -88,7 +90,7 @@ class _Hunt:
         placements = _most_placements(self.left)
         if self.left.room > _SLOW_TO_PLAN_CELLS or placements > _SLOW_TO_PLAN_PLACEMENTS:
             self._start_finders(0, listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
-            self._start_proofs(2 * _PROOFS_WAIT)
+            self._start_proofs(_PROOFS_WAIT + 2 * self.left.room)
             yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
         elif self.few_kinds and not self._yields_to_a_glance():
             self._start_proofs(0)
@@ -99,7 +101,7 @@ class _Hunt:
 
     def _beside(self, planned: Planned) -> Method:
         """Beside a trial of the ordered search."""
-        search = planned.nodes * node_cost(planned)
+        search = planned.nodes * _MEAN_NODE_COST
         trusted = self.pieces < _DEEP and planned.nodes < HOPELESS_NODES
         if trusted and search < _SMALL_SEARCH:
             return
@@ -119,9 +121,11 @@ class _Hunt:
             yield from self._run(max(_IN_DOUBT, 0 if share > 1 or math.isinf(search) else search * _SHARE_OF_A_SEARCH))
 
     def _yields_to_a_glance(self) -> bool:
+        """Does plain backtracking settle it at once? In a very deep tree one order may just be lucky."""
         problem = self.translation.problem
-        run = short_search(problem, _GLANCE_NODES + 2 * self.pieces)
-        return bool(len(run.rows)) or not run.left
+        orders = [problem] if self.pieces < _DEEPEST else [problem, problem.select(np.arange(problem.options)[::-1])]
+        runs = (short_search(one, _GLANCE_NODES + 2 * self.pieces) for one in orders)
+        return all(len(run.rows) or not run.left for run in runs)
 
     def _start_proofs(self, wait: float) -> None:
         if not self.proving:

@@ -6,7 +6,7 @@ If the trial soon meets solutions, the hunt gives way, and the solutions keep th
 import math
 from collections.abc import Generator
 from contextlib import closing
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
@@ -17,9 +17,11 @@ from polycube.cover.worker import Task, Worker
 from polycube.solving.finding.steps import HuntStep, Method, Planned
 
 HOPELESS_NODES = 1e11
-_STEPS, _TRIES = 100, 50  # of the ordered search and of restarts in the first round, each about a second
-_STEP_NODES = {DLX: 2_000, FILTER: 20_000, SWEEP: 500_000, MEMO: 200_000}
-_FIRST_STEP_NODES = 2_000
+FEW_KINDS = 6
+# In the first round, the trial's nodes and the tries that follow take about a second each.
+_ROUND_NODES = {DLX: 200_000, FILTER: 2_000_000, SWEEP: 50_000_000, MEMO: 20_000_000}
+_TRIES = 50
+_FIRST_STEP_NODES, _STEP_COST = 500, 20_000
 _ENOUGH_IN_ORDER = 3
 _SHARE_FOR_RESTARTS = 0.01
 _ROUNDS_IN_DOUBT = 2
@@ -38,27 +40,30 @@ def in_order(planned: Planned, threads: int, *, listing: bool, endless: bool) ->
 
 
 def node_cost(planned: Planned, engine: str | None = None) -> float:
-    """In microseconds. The engines that choose the tightest item slow down as the board grows."""
+    """In microseconds. The engines that choose the tightest item slow down as more placements stay open.
+
+    With many kinds of piece, most of the search is over the last few, which have few places left.
+    """
     problem = planned.translation.problem
-    sweeping = {SWEEP: 0.03, MEMO: 0.08}
-    return sweeping.get(engine or planned.plan.recipe.engine, 0.15 + problem.items / 1_000)
+    choosing = min(problem.options / 800, 20 if problem.items - problem.line <= FEW_KINDS else 1)
+    return {SWEEP: 0.03, MEMO: 0.08}.get(engine or planned.plan.recipe.engine, max(choosing, 0.1))
 
 
 def _trial(planned: Planned, enough: int) -> Method:
     """Its last step ends the hunt."""
-    plan, met, cost = planned.plan, 0, node_cost(planned)
-    worker, first = Worker(plan, _TRIAL_MEMORY), True
+    plan, met, nodes, cost = planned.plan, 0, 0, node_cost(planned)
+    worker, budget = Worker(plan, _TRIAL_MEMORY), _FIRST_STEP_NODES  # most puzzles show a solution at once
     pending = [(part, [Job()]) for part in reversed(range(plan.listed))]
-    while pending and met < enough:
+    while pending:
         part, jobs = pending.pop()
-        budget = _STEP_NODES[plan.recipe.engine]
-        # Most puzzles show a solution at once, and should pay for no more.
-        outcome = worker.run(Task(part, jobs, _FIRST_STEP_NODES if first and enough == 1 else budget, listing=True))
-        met += sum(_is_legal(planned, options) for options in outcome.rows.tolist())
-        pending, first = pending + [(part, outcome.left)] * bool(outcome.left), False
-        if pending and met < enough:
-            yield HuntStep(outcome.tally.nodes, cost=300 + round(outcome.tally.nodes * cost))
-    yield HuntStep(outcome.tally.nodes if plan.listed else 0, exhausted=not met, give_way=bool(met))
+        outcome = worker.run(Task(part, jobs, budget + 2 * planned.translation.problem.depth, listing=True))
+        if (met := met + sum(_is_legal(planned, options) for options in outcome.rows.tolist())) >= enough:
+            nodes = outcome.tally.nodes
+            break
+        pending += [(part, outcome.left)] if outcome.left else []
+        budget = min(4 * budget, round(_STEP_COST / cost))
+        yield HuntStep(outcome.tally.nodes, cost=300 + round(outcome.tally.nodes * cost))
+    yield HuntStep(nodes, exhausted=not met, give_way=bool(met))
 
 
 def _with_restarts(planned: Planned, trial: Method, threads: int) -> Generator[HuntStep, None, bool]:
@@ -71,9 +76,13 @@ def _with_restarts(planned: Planned, trial: Method, threads: int) -> Generator[H
     found = spent = 0
     with closing(restarts.tries(whole.problem, threads)) as tries:
         for doubling in range(_ROUNDS_IN_DOUBT) if in_doubt else count():
-            for step in islice(trial, _STEPS << doubling):
+            until = spent + (_ROUND_NODES[recipe.engine] << doubling)
+            while spent < until:
+                step = next(trial)
                 spent += step.nodes
                 yield step
+                if step.ends_hunt:
+                    return False
             dry = 0
             while dry < _TRIES << doubling and found < _MOST_BY_RESTARTS:
                 nodes, row = next(tries)

@@ -12,16 +12,17 @@ PROOF_SHARE = 0.7
 
 def finders(left: Remainder, translated: Callable[[], Translation] | None) -> list[tuple[Method, float, int]]:
     """Each method, its share, and how long it waits. With no translation, only those that list no placements."""
+    wait = 30_000 + 5 * left.room  # enough for blocks to settle an easy box before anything else is loaded
     methods = [
         (_by_blocks(left), 1.5, 0),
-        (_by_beams(left, to_corner=True), 2.0, 30_000),
-        (_by_beams(left, to_corner=False), 1.0, 30_000),
+        (_by_beams(left, to_corner=True), 2.0, wait),
+        (_by_beams(left, to_corner=False), 1.0, wait),
     ]
     if translated is not None:
         methods += [
-            (_by_clauses(translated, symmetric=True), 1.0, 30_000),
-            (_by_clauses(translated, symmetric=False), 1.5, 30_000),
-            (_by_narrowing(left, translated), 1.0, 200_000),
+            (_by_clauses(translated, symmetric=True), 1.0, wait),
+            (_by_clauses(translated, symmetric=False), 1.5, wait),
+            (_by_narrowing(left, translated), 1.0, wait + 150_000),
         ]
     return methods
 

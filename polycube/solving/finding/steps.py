@@ -8,7 +8,6 @@ from polycube.geometry.piece import Placement
 from polycube.solving.impossibility.proof import Proof
 from polycube.solving.translate import Translation
 
-
 Found = TypeVar("Found")
 
 

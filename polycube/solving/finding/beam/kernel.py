@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from polycube.jit.compile import helper, kernel, signed
-from polycube.solving.finding.beam.tables import BeamTables
 
 READINGS = 9
 LEVEL, NEXT, STATES, MOST_STATES, KEPT, STAMP, WORK, EXPANDED, LOOK = range(READINGS)  # of the meter
@@ -20,6 +19,21 @@ PARENT, PATH, POSITION = range(2, 5)  # what a candidate has after its score and
 RUNNING, SOLVED, DEAD = range(3)
 SIZE, LEAST, MOST, SURFACE = range(4)
 SIDE_SCORE = 64  # of one side less on the surface of the empty space
+
+
+class BeamTables(NamedTuple):
+    """Made by `tables.beam_grid`. A *stock* is a kind of piece, or last of all the holes."""
+
+    kinds: np.ndarray  # of the cell at each position
+    optional: np.ndarray
+    codes: np.ndarray  # random, for each position and then each stock
+    neighbours: np.ndarray  # steps, for each kind of cell
+    roots: np.ndarray  # the nodes for a cell of kind k are roots[k]:roots[k + 1]
+    nodes: np.ndarray  # in preorder: the step, the depth, where to go on if that cell is full, and a leaf's stock or -1
+    paths: np.ndarray  # the steps to each leaf, whose own step is its row here
+    owners: np.ndarray  # the stock of each path
+    stocks: np.ndarray  # size, least, most, and the sides that face outwards
+    fillable: np.ndarray  # can the pieces fill a pocket of this many cells? Larger ones are not looked at
 
 
 class BeamArrays(NamedTuple):

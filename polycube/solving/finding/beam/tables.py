@@ -14,27 +14,13 @@ import numpy as np
 from polycube.clock import check_in
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
+from polycube.solving.finding.beam.kernel import BeamTables
 from polycube.solving.impossibility.counting import volumes
 from polycube.solving.impossibility.remainder import Remainder
 
 _MOST_POSITIONS = 2_000_000
 _MOST_PATH_STEPS = 6_000_000
 _MOST_POCKET = 24
-
-
-class BeamTables(NamedTuple):
-    """What the kernel reads. A *stock* is a kind of piece, or last of all the holes."""
-
-    kinds: np.ndarray  # of the cell at each position
-    optional: np.ndarray
-    codes: np.ndarray  # random, for each position and then each stock
-    neighbours: np.ndarray  # steps, for each kind of cell
-    roots: np.ndarray  # the nodes for a cell of kind k are roots[k]:roots[k + 1]
-    nodes: np.ndarray  # in preorder: the step, the depth, where to go on if that cell is full, and a leaf's stock or -1
-    paths: np.ndarray  # the steps to each leaf, whose own step is its row here
-    owners: np.ndarray  # the stock of each path
-    stocks: np.ndarray  # size, least, most, and the sides that face outwards
-    fillable: np.ndarray  # can the pieces fill a pocket of this many cells? Larger ones are not looked at
 
 
 class BeamGrid(NamedTuple):
@@ -68,7 +54,10 @@ def beam_grid(left: Remainder) -> BeamGrid | None:
         if (steps := steps + inside.sum() * supply.size * max(one.size for one in supplies)) > _MOST_PATH_STEPS:
             return None
     examples = {lattice.kind(cell): cell for cell in puzzle.board.cells}
-    around = [np.array(lattice.neighbours(cell)) - cell for cell in (examples.get(kind) or puzzle.board.cells[0] for kind in range(len(lattice.kinds)))]
+    around = [
+        np.array(lattice.neighbours(cell)) - cell
+        for cell in (examples.get(kind) or puzzle.board.cells[0] for kind in range(len(lattice.kinds)))
+    ]
     around = [some[(np.abs(some) < sides).all(axis=1)] for some in around]
     pad = np.max([np.ptp(cells, axis=1).max(axis=0) for *_, cells in shapes] + [sides > 1], axis=0)
     if not shapes or len({len(some) for some in around}) > 1 or prod((sides + 2 * pad).tolist()) > _MOST_POSITIONS:

@@ -1,0 +1,43 @@
+"""Telling the classes of solutions apart with no translation, and quickly on a board of any size."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from polycube.geometry.piece import Placement
+from polycube.geometry.puzzle import Puzzle
+
+
+class SolutionKeys:
+    """A solution is known by what lies on each cell: the piece, its colour there, and its first cell."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._index = {cell: index for index, cell in enumerate(puzzle.board.cells)}
+        self._ranks = {name: rank for rank, name in enumerate(puzzle.by_name)}
+
+    def key(self, placements: Sequence[Placement]) -> bytes:
+        return self.of_images(placements, [(np.arange(len(self._index)), {name: name for name in self._ranks})]).pop()
+
+    def of_images(
+        self, placements: Sequence[Placement], moves: Iterable[tuple[np.ndarray, Mapping[str, str]]]
+    ) -> set[bytes]:
+        """Each move gives the index of every cell's image, and the image of every piece that is used."""
+        cells = np.fromiter(
+            map(self._index.__getitem__, chain.from_iterable(one.cells for one in placements)), np.int64
+        )
+        sizes = np.array([len(one.cells) for one in placements], np.int64)
+        pieces = np.array([self._ranks[one.name] for one in placements], np.int64)
+        colours = 0
+        if any(one.colours for one in placements):
+            colours = np.concatenate([one.colours or (0,) * len(one.cells) for one in placements])
+        keys = set()
+        for indices, names in moves:
+            moved, picture = indices[cells], np.full((3, len(self._index)), -1, np.int64)
+            ranks = np.array([self._ranks.get(names.get(name, ""), -1) for name in self._ranks])
+            picture[0, moved] = np.repeat(ranks[pieces], sizes)
+            picture[1, moved] = np.repeat(np.minimum.reduceat(moved, np.cumsum(sizes) - sizes), sizes)
+            picture[2, moved] = colours
+            keys.add(hashlib.sha256(picture.tobytes()).digest())
+        return keys
