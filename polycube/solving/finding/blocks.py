@@ -55,7 +55,7 @@ def by_blocks(left: Remainder) -> Method:
         if prod(block) > most_cells or tiled[block] or block in hopeless:
             continue
         found, nodes, ended = corner.search(block, shares(prod(block)), budget)
-        yield HuntStep(nodes, cost=400 + corner.translation.problem.options // 100 + nodes * prod(block) // 300)
+        yield HuntStep(nodes, cost=700 + corner.translation.problem.options // 100 + nodes * prod(block) // 100)
         if found:
             tilings[block], tiled[block] = found, True
             yield from _join(tiled, longest)

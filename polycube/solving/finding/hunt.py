@@ -89,14 +89,14 @@ class _Hunt:
             return
         placements = _most_placements(self.left)
         if self.left.room > _SLOW_TO_PLAN_CELLS or placements > _SLOW_TO_PLAN_PLACEMENTS:
-            self._start_finders(0, listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
+            self._start_finders(listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
             self._start_proofs(_PROOFS_WAIT + 2 * self.left.room)
             yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
         elif self.few_kinds and not self._yields_to_a_glance():
             self._start_proofs(0)
             yield from self._run(_PROOFS_BEFORE_PLANNING)
             if self.pieces >= _DEEPEST and not self.over:
-                self._start_finders(0)
+                self._start_finders()
                 yield from self._run(_ALL_BEFORE_PLANNING)
 
     def _beside(self, planned: Planned) -> Method:
@@ -106,19 +106,21 @@ class _Hunt:
         if trusted and search < _SMALL_SEARCH:
             return
         self.translation = planned.translation
-        # A memo often ends a search that looks endless.
-        share = 3 if planned.plan.recipe.engine == MEMO else 1
-        self.ordered = self.turns.add(in_order(planned, self.threads, listing=self.listing, endless=True), share)
+        self.ordered = self.turns.add(in_order(planned, self.threads, listing=self.listing, endless=True), 2)
         self._start_proofs(_PROOFS_WAIT)
         if trusted:
-            yield from self._run(search * _SHARE_OF_A_SEARCH + 2 * _PROOFS_WAIT)
+            yield from self._run(search * _SHARE_OF_A_SEARCH + 3 * _PROOFS_WAIT)
             return
-        head_start = _SHORT_HEAD_START if self.pieces >= _DEEPER else _HEAD_START
-        self._start_finders(head_start if self.few_kinds else _HEAD_START_OF_SETS)
+        if not self.finding:
+            head_start = _SHORT_HEAD_START if self.pieces >= _DEEPER else _HEAD_START
+            yield from self._run(head_start if self.few_kinds else _HEAD_START_OF_SETS)
+        remembers = planned.plan.recipe.engine == MEMO  # so it may well end a search that looks endless
+        self.ordered.share = 3 if remembers else 0.4 if self.few_kinds else 1
+        self._start_finders()
         if not self.listing:
             yield from self._run(_IN_DOUBT_WHEN_COUNTING)
         else:
-            yield from self._run(max(_IN_DOUBT, 0 if share > 1 or math.isinf(search) else search * _SHARE_OF_A_SEARCH))
+            yield from self._run(max(_IN_DOUBT, 0 if remembers or math.isinf(search) else search * _SHARE_OF_A_SEARCH))
 
     def _yields_to_a_glance(self) -> bool:
         """Does plain backtracking settle it at once? In a very deep tree one order may just be lucky."""
@@ -132,11 +134,11 @@ class _Hunt:
             self.proving = True
             self.turns.add(methods.by_weighting(self.left), methods.PROOF_SHARE, wait)
 
-    def _start_finders(self, wait: float, listed: bool = True) -> None:
+    def _start_finders(self, listed: bool = True) -> None:
         if not self.finding:
             self.finding = True
-            for steps, share, later in methods.finders(self.left, (lambda: self.translation) if listed else None):
-                self.turns.add(steps, share, wait + later)
+            for steps, share, wait in methods.finders(self.left, (lambda: self.translation) if listed else None):
+                self.turns.add(steps, share, wait)
 
     def _run(self, effort: float) -> Method:
         """Take turns until the effort is spent with nothing found, or new solutions have dried up."""

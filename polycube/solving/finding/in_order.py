@@ -100,9 +100,8 @@ def _with_restarts(planned: Planned, trial: Method, threads: int) -> Generator[H
 
 
 def _images(planned: Planned, options: list[int]) -> set[frozenset[int]]:
-    group, mirror = planned.formulation.group, planned.formulation.mirror
-    if mirror is not None and mirror.has_image(np.array([options], np.int32))[0]:
-        group = mirror.group
+    mirror = planned.formulation.mirror
+    group = planned.formulation.group if mirror is None else mirror.group_for(np.array(options, np.int32))
     return set(map(frozenset, group.options[:, _placed(planned, options)].tolist()))
 
 

@@ -14,7 +14,7 @@ def finders(left: Remainder, translated: Callable[[], Translation] | None) -> li
     """Each method, its share, and how long it waits. With no translation, only those that list no placements."""
     wait = 30_000 + 5 * left.room  # enough for blocks to settle an easy box before anything else is loaded
     methods = [
-        (_by_blocks(left), 1.5, 0),
+        (_by_blocks(left), 1.0, 0),
         (_by_beams(left, to_corner=True), 2.0, wait),
         (_by_beams(left, to_corner=False), 1.0, wait),
     ]
