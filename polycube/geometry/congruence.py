@@ -63,12 +63,18 @@ def thin_direction(lattice: str, cells: Sequence[_Point]) -> _Point | None:
     return next((up for up in grid.layers if _lies_flat(points, up)), None)
 
 
-@lru_cache(maxsize=1 << 14)
-def is_piece(piece: Piece, cells: tuple[_Point, ...], colours: tuple[int, ...], turn: bool, up: _Point | None) -> bool:
+def is_piece(piece: Piece, cells: Sequence[_Point], colours: Sequence[int], turn: bool, up: _Point | None) -> bool:
     """With `up`, a piece that is drawn flat across that direction may not be turned over."""
-    grid = _GRIDS[piece.lattice]
     if len(cells) != len(piece.cells) or len(colours) not in (0, len(cells)):
         return False
+    # A slide by even numbers along x and y suits every grid, and lets most copies of a piece share one answer.
+    i, j = cells[0][0] & ~1, cells[0][1] & ~1
+    return _is_piece(piece, tuple([(x - i, y - j, z) for x, y, z in cells]), tuple(colours), turn, up)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_piece(piece: Piece, cells: tuple[_Point, ...], colours: tuple[int, ...], turn: bool, up: _Point | None) -> bool:
+    grid = _GRIDS[piece.lattice]
     drawn, given = _form(grid, piece.cells, piece.colours), _form(grid, cells, colours)
     return given in _turnings(grid, drawn, up) if turn and drawn else given == drawn
 

@@ -82,8 +82,10 @@ class _Finder:
         self.sides = cells.max(axis=0) + 1
         self.strides = np.array([self.sides[1] * self.sides[2], self.sides[2], 1])
         self.keys = cells @ self.strides
-        kinds = np.array([board.lattice.kind(cell) for cell in board.cells])
-        self.cells_by_kind = [cells[kinds == kind] for kind in range(len(board.lattice.kinds))]
+        self.cells_by_kind = [cells]
+        if len(board.lattice.kinds) > 1:
+            kinds = np.array([board.lattice.kind(cell) for cell in board.cells])
+            self.cells_by_kind = [cells[kinds == kind] for kind in range(len(board.lattice.kinds))]
         self.colours = np.array([board.colours.get(cell, 0) for cell in board.cells])
         self.table = None
         if self.sides.prod() <= min(_DENSE_GRID, 100 * len(cells)):

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from polycube.clock import check_in
 from polycube.geometry.board import Board
@@ -13,6 +14,9 @@ from polycube.geometry.limits import SMALL_BOARD
 from polycube.geometry.orientations import mirrored, orientations
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 class Sameness(StrEnum):
@@ -23,6 +27,18 @@ class Sameness(StrEnum):
     NONE = "none"
 
 
+@dataclass(frozen=True, eq=False)
+class CellMove:
+    """Where a symmetry takes each cell of a board."""
+
+    cells: tuple[Cell, ...]
+    indices: "np.ndarray"  # in `cells`, of each one's image
+
+    @cached_property
+    def images(self) -> dict[Cell, Cell]:
+        return dict(zip(self.cells, map(self.cells.__getitem__, self.indices.tolist()), strict=True))
+
+
 @dataclass(frozen=True)
 class Symmetry:
     """Where each cell goes, and what each piece becomes.
@@ -31,8 +47,17 @@ class Symmetry:
     """
 
     matrix: Matrix
-    cells: Mapping[Cell, Cell]
+    move: CellMove
     names: Mapping[str, str]
+
+    @property
+    def cells(self) -> Mapping[Cell, Cell]:
+        return self.move.images
+
+    @property
+    def indices(self) -> "np.ndarray":
+        """The index in `board.cells` of each cell's image. It is shared, and read-only."""
+        return self.move.indices
 
     @property
     def reflects(self) -> bool:
@@ -40,11 +65,11 @@ class Symmetry:
 
     def image(self, placements: Iterable[Placement]) -> tuple[Placement, ...] | None:
         """The placements moved, in sorted order, or None if one would become a piece that the puzzle lacks."""
-        moved = []
+        moved, images = [], self.move.images
         for name, cells, colours in placements:
             if name not in self.names:
                 return None
-            moved.append(Placement.of(self.names[name], [self.cells[cell] for cell in cells], colours))
+            moved.append(Placement.of(self.names[name], [images[cell] for cell in cells], colours))
         return tuple(sorted(moved))
 
     def image_within(self, puzzle: Puzzle, placements: Iterable[Placement]) -> tuple[Placement, ...] | None:
@@ -67,22 +92,22 @@ def symmetries(puzzle: Puzzle, sameness: Sameness = Sameness.ALL) -> list[Symmet
     pieces, and with any symmetry where pieces may not turn.
     """
     board = puzzle.board
-    moves = (_kept_board_moves if len(board.cells) <= SMALL_BOARD else _board_moves)(board, sameness)
+    moves = (_kept_board_moves if len(board.cells) <= SMALL_BOARD else _last_board_moves)(board, sameness)
     fixed = [piece for piece in puzzle.pieces if not puzzle.may_turn(piece)]
     unchanged = {piece.name: piece.name for piece in puzzle.pieces if puzzle.may_turn(piece)}
     twins = mirror_twins(puzzle) if moves[-1][1] else {}
-    found: dict[int, Symmetry] = {}
-    for matrix, reflects, effect, cells in moves:
-        if effect not in found:
+    found: dict[CellMove, Symmetry] = {}
+    for matrix, reflects, move in moves:
+        if move not in found:
             names = twins if reflects else unchanged
-            symmetry = Symmetry(matrix, cells, names | _fixed_images(fixed, matrix) if fixed else names)
+            symmetry = Symmetry(matrix, move, names | _fixed_images(fixed, matrix) if fixed else names)
             if not puzzle.placed or symmetry.image(puzzle.placed) == puzzle.placed:
-                found[effect] = symmetry
+                found[move] = symmetry
     return list(found.values())
 
 
-def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, int, Mapping[Cell, Cell]]]:
-    """Each matrix that keeps the board, whether it reflects, a number for its effect on the cells, and that effect.
+def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, CellMove]]:
+    """Each matrix that keeps the board, whether it reflects, and its effect, which is one object for all alike.
 
     Rotations go first, so that a reflection which moves the cells as one of them does can be dropped.
     """
@@ -92,11 +117,13 @@ def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, i
     matrices = {Sameness.ALL: lattice.transforms, Sameness.ROTATIONS: lattice.rotations}.get(sameness, (IDENTITY,))
     if board.plane is not None:
         matrices = in_plane(matrices, board.plane)
-    points = np.array([lattice.midpoint(cell) for cell in board.cells], np.int64)
-    kinds = np.array([(cell in board.optional, board.colours.get(cell, 0)) for cell in board.cells])
+    points = np.array(list(map(lattice.midpoint, board.cells)), np.int64)
+    kinds = np.zeros(len(points), np.int64)
+    if board.optional or board.colours:
+        kinds[:] = [2 * board.colours.get(cell, 0) + (cell in board.optional) for cell in board.cells]
     order = np.lexsort(points.T)
-    effects: dict[bytes, int] = {}
-    moves: list[tuple[Matrix, bool, int, Mapping[Cell, Cell]]] = []
+    effects: dict[bytes, CellMove] = {}
+    moves: list[tuple[Matrix, bool, CellMove]] = []
     for matrix in sorted(matrices, key=determinant, reverse=True):
         check_in()
         if not lattice.lands(board.cells, matrix):
@@ -109,12 +136,14 @@ def _board_moves(board: Board, sameness: Sameness) -> list[tuple[Matrix, bool, i
         shifts = points[images] * divisor - moved
         on_grid = not (shifts[0, :2] % lattice.period).any()
         if on_grid and (shifts == shifts[0]).all() and (kinds[images] == kinds).all():
-            cells = dict(zip(board.cells, map(board.cells.__getitem__, images.tolist()), strict=True))
-            moves.append((matrix, determinant(matrix) < 0, effects.setdefault(images.tobytes(), len(effects)), cells))
+            images.flags.writeable = False
+            move = effects.setdefault(images.tobytes(), CellMove(board.cells, images))
+            moves.append((matrix, determinant(matrix) < 0, move))
     return moves
 
 
 _kept_board_moves = lru_cache(maxsize=16)(_board_moves)
+_last_board_moves = lru_cache(maxsize=1)(_board_moves)
 
 
 def _fixed_images(pieces: Sequence[Piece], matrix: Matrix) -> dict[str, str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from polycube import puzzles
 from polycube.errors import PuzzleError
-from polycube.formats.puzzle.reader import KNOWN_KEYS, read_data
+from polycube.formats.puzzle.keys import KNOWN_KEYS
+from polycube.formats.puzzle.reader import read_data
 from polycube.formats.puzzle.tables import check_keys
 from polycube.formats.reading import at
 
@@ -54,6 +55,26 @@ def paths() -> dict[str, Path]:
 
 def find(name: str) -> Path | None:
     return paths().get(re.sub(r"[\s_]+", "-", name.strip().lower()))
+
+
+def search(words: str = "") -> list[Entry]:
+    """The puzzles that have all the words in their name, their line, or the names of their pieces and lattice.
+
+    Case, spaces and hyphens do not count, so "puzzle a day" and "IQPuzzler" find theirs.
+    """
+    wanted = [_squashed(word) or word for word in words.split()]
+    found = []
+    for path in paths().values():
+        data = read_data(path)
+        texts = [_squashed(str(text)) for text in (path.stem, *map(data.get, ("about", "pieces", "lattice"))) if text]
+        if all(any(word in text for text in texts) for word in wanted):
+            found.append((any("".join(wanted) in text for text in texts), read_entry(path)))
+    # Where some have the words as one phrase, the others have them only by chance.
+    return [entry for phrase, entry in found if phrase] or [entry for _, entry in found]
+
+
+def _squashed(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold().replace("×", "x")).replace("ominos", "ominoes")
 
 
 def read_entry(path: Path) -> Entry:

@@ -8,17 +8,19 @@ import numpy as np
 
 from polycube.clock import check_in
 from polycube.cover.symmetry.least_image import Mirror
+from polycube.cover.symmetry.partial import PartialSymmetries
 from polycube.cover.symmetry.split import Group
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.translate import Translation
 
 _BATCH_ENTRIES = 100_000  # small problems take all their symmetries in one pass, and large ones one at a time
+_PACKING = np.array([1 << 42, 1 << 21, 1])  # makes one integer that sorts as a point does
 
 
 def group_of(translation: Translation, sameness: Sameness) -> tuple[Group, Mirror | None]:
     """The symmetries that turn every solution into a solution, and any that do so for only some."""
     problem, found = translation.problem, symmetries(translation.puzzle, sameness)
-    items = np.array([_item_images(translation, symmetry) for symmetry in found], np.int32)
+    items = _item_images(translation, found)
     if (items[:, problem.line :] == items[0, problem.line :]).all():  # every piece stays itself
         return Group(_option_images(translation, items, np.zeros(items.shape, bool)), items), None
 
@@ -36,26 +38,38 @@ def group_of(translation: Translation, sameness: Sameness) -> tuple[Group, Mirro
         return group, None
     if 2 * whole == len(group):
         return group[:whole], Mirror(replace(problem, least=least[-1], most=most[-1]), group)
-    return group[:whole], None
+    pieces = slice(problem.line, None)
+    return group[:whole], PartialSymmetries(problem, group, whole, least[:, pieces], most[:, pieces])
 
 
-def _item_images(translation: Translation, symmetry: Symmetry) -> list[int]:
-    """With -1 for a piece whose image the puzzle lacks."""
-    check_in()
-    puzzle, lattice = translation.puzzle, translation.puzzle.lattice
-    if lattice.can_cross:  # some sites are no cells, so move them all by the matrix
-        matrix, cell = np.array(symmetry.matrix), puzzle.board.cells[0]
-        shift = lattice.midpoint(symmetry.cells[cell]) - matrix @ lattice.midpoint(cell)
-        moved = np.array(translation.sites, np.int64).reshape(-1, 3) @ matrix.T + shift
-    else:
-        moved = np.array([lattice.midpoint(symmetry.cells[cell]) for cell in translation.cells if cell]).reshape(-1, 3)
-    site_images = np.argsort(np.lexsort(moved.T[::-1]))  # the sites are sorted, and move onto themselves
-    piece_items = {name: len(moved) + index for index, name in enumerate(puzzle.by_name)}
-    names = dict(symmetry.names)
-    for item, piece in enumerate(puzzle.pieces, len(moved)):
-        if not puzzle.may_turn(piece) and not translation.problem.lengths[item]:
-            names[piece.name] = piece.name  # it fits nowhere, so it must not stand in a symmetry's way
-    return site_images.tolist() + [piece_items.get(names.get(name, ""), -1) for name in piece_items]
+def _item_images(translation: Translation, found: list[Symmetry]) -> np.ndarray:
+    """A row for each symmetry, with -1 for a piece whose image the puzzle lacks."""
+    puzzle, line = translation.puzzle, translation.problem.line
+    numbers = {name: line + index for index, name in enumerate(puzzle.by_name)}
+    # A piece that may not turn and fits nowhere must not stand in a symmetry's way, so it stays itself.
+    idle = {
+        piece.name: piece.name
+        for piece in puzzle.pieces
+        if not puzzle.may_turn(piece) and not translation.problem.lengths[numbers[piece.name]]
+    }
+    items = np.empty((len(found), line + len(numbers)), np.int32)
+    items[:, :line] = _site_images(translation, found)
+    items[:, line:] = [
+        [numbers.get(idle.get(name) or symmetry.names.get(name, ""), -1) for name in numbers] for symmetry in found
+    ]
+    return items
+
+
+def _site_images(translation: Translation, found: list[Symmetry]) -> np.ndarray:
+    board, lattice = translation.puzzle.board, translation.puzzle.lattice
+    if not lattice.can_cross:
+        at_site, site_of = translation.in_board, np.zeros(len(board.cells), np.int32)
+        site_of[at_site] = np.arange(len(at_site))
+        return site_of.take(np.array([symmetry.indices for symmetry in found]).take(at_site, axis=1))
+    # Some sites are no cells, but all are sorted and move onto themselves, so an image's rank is its item.
+    matrices = np.array([symmetry.matrix for symmetry in found], np.int64)
+    keys = _PACKING @ matrices @ np.array(translation.sites, np.int64).reshape(-1, 3).T
+    return np.asarray(keys.argsort(axis=1).argsort(axis=1))
 
 
 def _option_images(translation: Translation, items: np.ndarray, imageless: np.ndarray) -> np.ndarray:

@@ -5,22 +5,28 @@ The options are the placements.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from polycube.clock import check_in
 from polycube.cover.problem import UNBOUNDED, ExactCover, offsets
+from polycube.geometry.board import Board
 from polycube.geometry.crossing import cross_legally
 from polycube.geometry.lattices.base import Cell
+from polycube.geometry.limits import SMALL_BOARD
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.placements import Fits, PieceFits, fits_by_piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 
 _BLOCKED, _IGNORED = -2, -1
+_NO_SIZES, _NO_ENTRIES = np.zeros(0, np.int64), np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +39,8 @@ class Translation:
     cells: list[Cell | None]  # the cell at each site, or None at a crossing point
     fits: list[Fits]
     first_options: np.ndarray  # of each entry of `fits`
+    in_board: np.ndarray  # the index in `board.cells` of the cell at each site, or -1 at a crossing point
     _placements: dict[int, Placement] = field(default_factory=dict)
-
-    @property
-    def item_names(self) -> list[str]:
-        places = (
-            f"{site[0] // 2}+{site[1] // 2}" if cell is None else ",".join(map(str, cell))
-            for site, cell in zip(self.sites, self.cells, strict=True)
-        )
-        return [*places, *self.puzzle.by_name]
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -72,65 +71,80 @@ class Translation:
 
 
 def translate(puzzle: Puzzle) -> Translation:
-    board = puzzle.board
-    cell_at, item_at = _sites(puzzle)
-    sites, cells = list(cell_at), list(cell_at.values())
-    cell_items = np.array([item_at.get(board.lattice.midpoint(cell), _BLOCKED) for cell in board.cells], np.int32)
-    least, most = _piece_bounds(puzzle, len(cells) - cells.count(None))
-    kept: list[Fits] = []
-    sizes, entries = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
-    for index, found in enumerate(fits_by_piece(puzzle)):
+    shared = not puzzle.placed and len(puzzle.board.cells) <= SMALL_BOARD
+    blocking = tuple(placement for placement in puzzle.placed if _claims_points(puzzle.by_name[placement.name]))
+    sites = (_kept_sites if shared else _Sites)(puzzle.board, puzzle.placed, blocking)
+    line = len(sites.cells)
+    least, most = _piece_bounds(puzzle, sites.room)
+    blocks = {line + index: sites.options(found) for index, found in enumerate(fits_by_piece(puzzle)) if most[index]}
+    starts = offsets(np.concatenate([_NO_SIZES, *(block.sizes for block in blocks.values())]))
+    entries = np.concatenate([_NO_ENTRIES, *(block.entries for block in blocks.values())])
+    entries[starts[1:] - 1] = np.array(list(blocks), np.int32).repeat([len(block.sizes) for block in blocks.values()])
+    bounds = np.array([sites.least + least, [1] * line + most], np.int32)
+    problem = ExactCover(starts, entries, bounds[0], bounds[1], line=line)
+    kept = [fits for block in blocks.values() for fits in block.fits]
+    first_options = np.fromiter(accumulate((len(fits.rows) for fits in kept), initial=0), np.int64, len(kept) + 1)
+    return Translation(puzzle, problem, sites.midpoints, sites.cells, kept, first_options, sites.in_board)
+
+
+class _PieceOptions(NamedTuple):
+    """The places of a piece that are free. Each lists its sites, and ends with room for the piece's own item."""
+
+    fits: Sequence[Fits]
+    sizes: np.ndarray
+    entries: np.ndarray
+
+
+class _Sites:
+    """What is left of a board once pieces are `placed`. Those that are `blocking` may not be crossed."""
+
+    def __init__(self, board: Board, placed: Sequence[Placement], blocking: Sequence[Placement]) -> None:
+        self.board, lattice = board, board.lattice
+        taken = {cell for placement in placed for cell in placement.cells}
+        index_at = {lattice.midpoint(cell): index for index, cell in enumerate(board.cells) if cell not in taken}
+        self.room = len(index_at)
+        if lattice.can_cross:
+            free = [board.cells[index] for index in index_at.values()]
+            across, up = (lattice.straight_points(c for c in free if lattice.kind(c) == kind) for kind in (0, 1))
+            index_at |= {(2 * x, 2 * y, 0): -1 for x, y in across & up}
+        self.midpoints = sorted(index_at)
+        indices = [index_at[site] for site in self.midpoints]
+        self.cells = [None if index < 0 else board.cells[index] for index in indices]
+        self.least = [int(cell in board.required) for cell in self.cells]
+        self.in_board = np.array(indices, np.int64)
+        self.cell_items = np.full(len(board.cells) + 1, _BLOCKED, np.int32)  # the spare entry takes the crossing points
+        self.cell_items[self.in_board] = np.arange(len(indices))
+        if lattice.can_cross:
+            # A piece that runs straight through a point has a stick that starts there.
+            item_at = {site: item for item, site in enumerate(self.midpoints)}
+            item_at |= {(2 * x, 2 * y, 0): _BLOCKED for one in blocking for x, y in lattice.straight_points(one.cells)}
+            self.start_items = np.array([item_at.get((2 * x, 2 * y, 0), _IGNORED) for x, y, _ in board.cells], np.int32)
+        self._kept: WeakKeyDictionary[PieceFits, _PieceOptions] = WeakKeyDictionary()
+
+    def options(self, found: PieceFits) -> _PieceOptions:
+        if (options := self._kept.get(found)) is None:
+            options = self._kept[found] = self._options(found)
+        return options
+
+    def _options(self, found: PieceFits) -> _PieceOptions:
         check_in()
-        if not most[index] or not found.fits:
-            continue
-        items = _items(puzzle, found, cell_items, item_at, len(sites) + index)
-        if puzzle.placed:
-            usable = (items != _BLOCKED).all(axis=1)
-            items = items[usable]
+        columns = [self.cell_items.take(found.rows), np.zeros((len(found.rows), 1), np.int32)]
+        if found.fits and _claims_points(found.piece):
+            columns.insert(1, np.concatenate([self._claims(fits) for fits in found.fits]))
+        items, kept = np.concatenate(columns, axis=1), list(found.fits)
+        if not (usable := (items != _BLOCKED).all(axis=1)).all():
             parts = zip(found.fits, np.split(usable, np.cumsum(found.counts)), strict=False)
-            kept += [Fits(fits.pose, fits.rows[part]) for fits, part in parts if part.any()]
-        else:
-            kept += found.fits
-        if _claims_points(found.piece):
-            sizes.append((items != _IGNORED).sum(axis=1))
-            entries.append(items[items != _IGNORED])
-        else:
-            sizes.append(np.full(len(items), items.shape[1]))
-            entries.append(items.ravel())
-    problem = ExactCover(
-        offsets(np.concatenate(sizes)),
-        np.concatenate(entries),
-        np.array([cell in board.required for cell in cells] + least, np.int32),
-        np.array([1] * len(sites) + most, np.int32),
-        line=len(sites),
-    )
-    first_options = offsets(np.array([len(fits.rows) for fits in kept], np.int64))
-    return Translation(puzzle, problem, sites, cells, kept, first_options)
+            items, kept = items[usable], [Fits(fits.pose, fits.rows[part]) for fits, part in parts if part.any()]
+        return _PieceOptions(kept, (items != _IGNORED).sum(axis=1), items[items != _IGNORED])
+
+    def _claims(self, fits: Fits) -> np.ndarray:
+        """For each row, the points that it runs straight through."""
+        starting = {cell[:2]: column for column, cell in enumerate(fits.pose.cells)}
+        points = sorted(self.board.lattice.straight_points(fits.pose.cells))
+        return self.start_items.take(fits.rows[:, [starting[point] for point in points]])
 
 
-def _sites(puzzle: Puzzle) -> tuple[dict[Cell, Cell | None], dict[Cell, int]]:
-    """The cell at each site, in the sites' order; and each site's item, with the points that placed pieces block."""
-    lattice = puzzle.lattice
-    taken = {cell for placement in puzzle.placed for cell in placement.cells}
-    free = [cell for cell in puzzle.board.cells if cell not in taken]
-    cell_at: dict[Cell, Cell | None] = {lattice.midpoint(cell): cell for cell in free}
-    if lattice.can_cross:
-        across, up = (lattice.straight_points(cell for cell in free if lattice.kind(cell) == kind) for kind in (0, 1))
-        cell_at |= {(2 * x, 2 * y, 0): None for x, y in across & up}
-    cell_at = {site: cell_at[site] for site in sorted(cell_at)}
-    item_at = {site: item for item, site in enumerate(cell_at)}
-    for name, cells, _ in puzzle.placed:
-        if _claims_points(puzzle.by_name[name]):
-            item_at |= {(2 * x, 2 * y, 0): _BLOCKED for x, y in lattice.straight_points(cells)}
-    return cell_at, item_at
-
-
-def _items(puzzle: Puzzle, found: PieceFits, cell_items: np.ndarray, item_at: dict[Cell, int], own: int) -> np.ndarray:
-    """A row for each place of a piece: its cells, any points that it claims, and the piece's `own` item."""
-    columns = [cell_items.take(found.rows), np.full((len(found.rows), 1), own, np.int32)]
-    if _claims_points(found.piece):
-        columns.insert(1, np.concatenate([_claims(puzzle, fits, item_at) for fits in found.fits]))
-    return np.concatenate(columns, axis=1)
+_kept_sites = lru_cache(maxsize=16)(_Sites)
 
 
 def _claims_points(piece: Piece) -> bool:
@@ -146,14 +160,3 @@ def _piece_bounds(puzzle: Puzzle, room: int) -> tuple[list[int], list[int]]:
         high = UNBOUNDED if piece.most is None else piece.most - placed[piece.name]
         most.append(UNBOUNDED if high > max(low, 1) and high >= room // len(piece.cells) else high)
     return least, most
-
-
-def _claims(puzzle: Puzzle, fits: Fits, item_at: dict[Cell, int]) -> np.ndarray:
-    """For each row, the points that it runs straight through."""
-    (first_x, first_y, _), points = fits.pose.cells[0], sorted(puzzle.lattice.straight_points(fits.pose.cells))
-    anchors = (puzzle.board.cells[index] for index in fits.rows[:, 0].tolist())
-    claims = [
-        [item_at.get((2 * (x + i - first_x), 2 * (y + j - first_y), 0), _IGNORED) for x, y in points]
-        for i, j, _ in anchors
-    ]
-    return np.array(claims, np.int32).reshape(len(fits.rows), len(points))

@@ -53,7 +53,7 @@ def test_orientations_that_fit(box, expected):
 def test_options():
     wide, narrow = translate(load_puzzle("6x10")), translate(load_puzzle("3x20"))
     assert (wide.problem.items, wide.problem.options, narrow.problem.options) == (72, 2056, 1236)
-    lengths = Counter(dict(zip(narrow.item_names, narrow.problem.lengths.tolist(), strict=True)))
+    lengths = Counter(dict(zip([*narrow.cells, *narrow.puzzle.by_name], narrow.problem.lengths.tolist(), strict=True)))
     assert lengths.most_common()[-1] == ("X", 18)
     assert narrow.problem.options - lengths["F"] + lengths["F"] // 4 == 1128
 

@@ -10,7 +10,8 @@ from polycube.errors import PuzzleError
 
 
 def command(
-    word: Annotated[str, typer.Argument(metavar="[WORD]", help="Only puzzles with this in their name or line.")] = "",
+    word: Annotated[str, typer.Argument(metavar="[WORD]", help="Only puzzles of this name or kind.")] = "",
+    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
     sources: Annotated[bool, typer.Option("--sources", help="Show where each count comes from.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -21,7 +22,8 @@ def command(
     from polycube.formats.reading import suggestion
     from polycube.library import catalogue
 
-    entries = [entry for entry in catalogue.entries() if word.lower() in f"{entry.name} {entry.about}".lower()]
+    word = " ".join([word, *(more or ())])
+    entries = catalogue.search(word)
     if not entries:
         raise PuzzleError(f"No puzzle matches {word!r}.{suggestion(word, catalogue.paths())} `cube list` shows all.")
     if as_json:

@@ -1,9 +1,9 @@
 """What the solver can say about a position. Each function may take long, and gives up when `stop` is set."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from threading import Event, Timer
+from threading import Event
 from typing import NamedTuple
 
 from polycube.cover.running.pool import all_cores
@@ -12,8 +12,6 @@ from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.solving.categories import classifier_for
-from polycube.solving.numbering import number_of
 from polycube.solving.solve import Result, solutions, solve
 from polycube.solving.trace import backtrack
 
@@ -53,18 +51,12 @@ def completion(position: Position, stop: Event) -> Solution | None:
     return result.solutions[0] if result.solutions else None
 
 
-def completions(position: Position, stop: Event) -> Generator[Solution, None, None]:
-    """Every way to finish; or, before any piece is played, the puzzle's distinct solutions, with their numbers."""
-    symmetry = Sameness.NONE if position.played else position.symmetry
-    return solutions(remaining(position), symmetry=symmetry, threads=_THREADS, stop=stop)
-
-
 def ending(position: Position, stop: Event) -> Solution | None:
     """A completion that adds a piece, where there is one: with everything optional, adding none also finishes."""
     first = completion(position, stop)
     if first is None or len(first.placements) > len(position.placements):
         return first
-    with closing(completions(position, stop)) as others:
+    with closing(solutions(remaining(position), symmetry=Sameness.NONE, threads=_THREADS, stop=stop)) as others:
         return next((other for other in others if len(other.placements) > len(first.placements)), first)
 
 
@@ -99,20 +91,6 @@ def to_take_back(position: Position, stop: Event) -> tuple[Placement, ...]:
         if can_finish([*kept, placement]):
             kept.append(placement)
     return tuple(placement for placement in reversed(played) if placement not in kept)
-
-
-def identify(position: Position, stop: Event) -> tuple[int | None, int | None]:
-    """A solved position's number, as `cube view` counts, and its category in Hinds's scheme."""
-    solution = position.as_solution()
-    classifier = classifier_for(position.puzzle)
-    category = classifier.canonical(solution).category if classifier else None
-    patience = Timer(COUNTING_SECONDS, stop.set)  # a number is found by listing, which may never get there
-    patience.daemon = True
-    patience.start()
-    try:
-        return number_of(solution, stop, position.symmetry), category
-    finally:
-        patience.cancel()
 
 
 def _snuggest(position: Position, choices: Iterable[Placement]) -> Placement | None:

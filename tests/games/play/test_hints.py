@@ -2,11 +2,11 @@ from threading import Event
 
 import pytest
 
-from polycube.games.play import hints as play_help
+from polycube.games.play import hints
 from polycube.games.play.position import Move, Position
 from polycube.geometry.piece import Placement
 from polycube.library.loading import load_puzzle
-from polycube.solving.solve import solve
+from polycube.solving.solve import solutions
 
 GO = Event()
 DOMINOES = load_puzzle("4x4", pieces="domino:any")
@@ -22,62 +22,54 @@ def dominoes(*corners, puzzle=DOMINOES):
 @pytest.mark.parametrize(("corners", "ways"), [([(0, 0, 0)], 18), ([(1, 0, 0), (0, 1, 0)], 0)])
 def test_counting_and_listing_completions_agree(corners, ways):
     position = dominoes(*corners)
-    listed = list(play_help.completions(position, GO))
-    assert play_help.count_completions(position, GO).total == len(set(listed)) == ways
+    listed = list(solutions(hints.remaining(position), symmetry="none"))
+    assert hints.count_completions(position, GO).total == len(set(listed)) == ways
     assert all(position.apply(position.move_to(solution.placements)).solved for solution in listed)
 
 
-def test_an_untouched_puzzle_lists_its_distinct_solutions():
-    tally = play_help.count_completions(dominoes(), GO)
+def test_an_untouched_puzzle_counts_its_distinct_solutions():
+    tally = hints.count_completions(dominoes(), GO)
     assert (tally.total, tally.distinct) == (36, 9)
-    assert [solution.number for solution in play_help.completions(dominoes(), GO)] == list(range(1, 10))
 
 
 def test_following_hints_solves_the_puzzle():
     position = Position(load_puzzle("3x20"))
     for _ in range(12):
-        position = position.apply(Move(put=(play_help.advise(position, GO).put,)))
+        position = position.apply(Move(put=(hints.advise(position, GO).put,)))
     assert position.solved
 
 
 def test_there_is_a_hint_even_when_the_empty_board_is_a_solution():
-    assert play_help.advise(Position(load_puzzle("2x2", pieces="domino:any", allow_holes=True)), GO).put
+    assert hints.advise(Position(load_puzzle("2x2", pieces="domino:any", allow_holes=True)), GO).put
 
 
 def test_the_piece_to_blame_is_named_though_it_was_not_the_last():
     position = dominoes((1, 0, 0), (0, 1, 0), (2, 3, 0))
-    assert play_help.advise(position, GO) == play_help.Advice(take=(position.played[1],))
+    assert hints.advise(position, GO) == hints.Advice(take=(position.played[1],))
 
 
 def test_several_pieces_are_named_when_no_one_is_enough():
     position = dominoes((1, 0, 0), (0, 1, 0), (1, 3, 0), (2, 2, 0))
-    take = play_help.advise(position, GO).take
+    take = hints.advise(position, GO).take
     assert len(take) > 1
-    assert play_help.completion(position.apply(Move(take=take)), GO)
+    assert hints.completion(position.apply(Move(take=take)), GO)
     for spared in take:
-        assert play_help.completion(position.apply(Move(take=tuple(p for p in take if p != spared))), GO) is None
+        assert hints.completion(position.apply(Move(take=tuple(p for p in take if p != spared))), GO) is None
 
 
 def test_nothing_is_blamed_in_an_impossible_puzzle():
     position = dominoes((0, 0, 0), puzzle=load_puzzle("3x3", pieces="domino:any"))
-    assert play_help.advise(position, GO) == play_help.Advice()
+    assert hints.advise(position, GO) == hints.Advice()
 
 
 def test_a_stopped_search_is_never_taken_for_a_dead_end():
     stop = Event()
     stop.set()
-    with pytest.raises(play_help.Stopped):
-        play_help.advise(Position(load_puzzle("3x20")), stop)
+    with pytest.raises(hints.Stopped):
+        hints.advise(Position(load_puzzle("3x20")), stop)
 
 
 def test_the_search_steps_are_legal_and_reach_every_completion():
     position = dominoes((0, 0, 0))
-    reached = [position.apply(Move(put=step)) for step in play_help.search_steps(position)]
+    reached = [position.apply(Move(put=step)) for step in hints.search_steps(position)]
     assert len({frozenset(step.played) for step in reached if step.solved}) == 18
-
-
-def test_a_mirror_image_has_the_number_of_its_class():
-    puzzle = load_puzzle("3x20")
-    second = solve(puzzle, show=2).solutions[1]
-    mirrored = tuple(Placement.of(p.name, [(19 - x, y, z) for x, y, z in p.cells]) for p in second.placements)
-    assert play_help.identify(Position(puzzle).apply(Move(put=mirrored)), GO) == (2, None)
