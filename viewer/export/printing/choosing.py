@@ -44,6 +44,12 @@ def chosen_pieces(request: ExportRequest, layout: Layout) -> list[ShownPiece]:
     return _unplaced(puzzle, [piece for piece in puzzle.pieces for _ in range(piece.least)])
 
 
+def whole_board(puzzle: Puzzle) -> Board:
+    """With the labelled cells that are left empty today, since a calendar's tray must serve for every date."""
+    board = puzzle.board
+    return replace(board, cells=tuple({*board.cells, *board.labels})) if board.labels else board
+
+
 def laid_flat(parts: Sequence[ShownPiece], board: Board, what: str) -> tuple[list[ShownPiece], Board]:
     """The board laid level if it is flat, and each piece with it or else by itself. `what` needs them so."""
     lattice = board.lattice

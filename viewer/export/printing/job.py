@@ -10,7 +10,7 @@ from polycube.viewer.export.file_format import SEEN_LAYOUTS, ExportRequest
 from polycube.viewer.export.printing import layouts, models
 from polycube.viewer.export.printing.bodies import Printable
 from polycube.viewer.export.printing.box import box_and_lid
-from polycube.viewer.export.printing.choosing import chosen_pieces, is_level, laid_flat
+from polycube.viewer.export.printing.choosing import chosen_pieces, is_level, laid_flat, whole_board
 from polycube.viewer.export.printing.fit_test import fit_test
 from polycube.viewer.export.printing.pieces import PieceMaker
 from polycube.viewer.export.printing.saving import save_all, warn_of_stale_plates
@@ -28,7 +28,7 @@ def write_models(request: ExportRequest) -> list[Path]:
         layout = Layout.PLATE
     bed = None if layout in SEEN_LAYOUTS else settings.bed or (BED if layout is Layout.PLATE else None)
     maker = PieceMaker(puzzle, settings, bed)
-    parts, board = chosen_pieces(request, layout), puzzle.board
+    parts, board = chosen_pieces(request, layout), whole_board(puzzle)
     if settings.thickness is not None:
         parts, board = _for_thinning(request, parts, layout)
     holders = _holders(request, board, maker)
@@ -57,7 +57,7 @@ def write_fit_test(request: ExportRequest) -> list[Path]:
 
 
 def _for_thinning(request: ExportRequest, parts: list[ShownPiece], layout: Layout) -> tuple[list[ShownPiece], Board]:
-    parts, board = laid_flat(parts, request.puzzle.board, option("thickness"))
+    parts, board = laid_flat(parts, whole_board(request.puzzle), option("thickness"))
     if not is_level(board.cells, board.lattice):
         if layout in SEEN_LAYOUTS or request.settings.tray or request.settings.box:
             raise PuzzleError(

@@ -12,7 +12,7 @@ from manifold3d import CrossSection
 from polycube.errors import PuzzleError, option
 from polycube.geometry.board import Board
 from polycube.viewer.export.file_format import ExportRequest
-from polycube.viewer.export.printing.choosing import chosen_pieces, laid_flat
+from polycube.viewer.export.printing.choosing import chosen_pieces, laid_flat, whole_board
 from polycube.viewer.export.printing.engraving import Engraver, name_spots
 from polycube.viewer.export.printing.footprints import footprint, outside
 from polycube.viewer.export.printing.laser_files import Cutout, to_dxf, to_svg
@@ -36,7 +36,7 @@ def write_outlines(request: ExportRequest) -> list[Path]:
             f"A kerf of {kerf:g} mm is too wide for cells of {sizes.cube:g} mm: it can be {sizes.cube / 8:g} at most. "
             f"Lower {option('kerf')}, or raise {option('cube_size')}."
         )
-    parts, board = laid_flat(chosen_pieces(request, Layout.PLATE), request.puzzle.board, "A laser outline")
+    parts, board = laid_flat(chosen_pieces(request, Layout.PLATE), whole_board(request.puzzle), "A laser outline")
     engraver = Engraver()
     labeller = engraver if settings.labels else None
     shapes = {part: _piece(part, sizes, labeller) for part in set(parts)}
