@@ -1,4 +1,4 @@
-"""Reading exported 3MF files with no help from the library that wrote them, and adding up their solids."""
+"""Reading exported 3MF files with no help from the library that wrote them, and measuring their solids."""
 
 import xml.etree.ElementTree as ElementTree
 import zipfile
@@ -25,3 +25,8 @@ def objects_in(path):
 
 def united(solids):
     return manifold3d.Manifold.batch_boolean(list(solids), manifold3d.OpType.Add)
+
+
+def hanging_area(body):
+    """Of the faces that are off the bed and within 44 degrees of level, looking down."""
+    return body.area_faces[(body.face_normals[:, 2] < -0.72) & (body.triangles[..., 2].max(axis=1) > 0.01)].sum()

@@ -61,17 +61,19 @@ def write_outlines(request: ExportRequest) -> list[Path]:
 def _piece(part: ShownPiece, sizes: Sizes, engraver: Engraver | None) -> Cutout:
     """With the side up that it has, and its long side along x."""
     shape, cube, lattice = part.unturned_pose()[0], sizes.cube, part.lattice
-    mesh = solid(shape, (sizes.finish[0], HAIR)).scaled(cube)
+    mesh = solid(shape, (HAIR, HAIR)).scaled(cube)
     turn = turns_with_up(UP, mesh, quarters=lattice.cubic or not lattice.layered)[0]
     body = to_manifold(mesh.turned(turn))
-    # Sides that are only a hair long are what is left of the bevel.
-    outline = grown(grown(body.slice(float(mesh.bounds[:, 2].mean())), -4 * HAIR * cube), 4 * HAIR * cube)
+    # The inset is made in the plane, where it keeps corners sharp. Sides a hair long are what is left of the bevel.
+    outline = grown(
+        body.slice(float(mesh.bounds[:, 2].mean())).simplify(4 * HAIR * cube), (HAIR - sizes.finish[0]) * cube
+    )
     name = CrossSection()
     if engraver:
         spot = name_spots(part.name, shape.cells, shape.cells, lattice, turn)[0]
         name = engraver.outline(part.name, spot.width * cube, spot.height * cube)
         name = name.transform(np.column_stack([spot.frame[:2, :2], spot.centre[:2] * cube]))
-    return Cutout(f"Piece {part.name}", outline.simplify(4 * HAIR * cube), name)
+    return Cutout(f"Piece {part.name}", outline, name)
 
 
 def _tray(board: Board, sizes: Sizes, engraver: Engraver | None) -> list[Cutout]:

@@ -1,21 +1,22 @@
 """A packing box, which a puzzle holds as a piece with walls of whole cubes, printed with thin walls and a cap.
 
-The inside is exactly the piece's. Only the outside is cut back, and the side with the opening is printed apart and set
-on pins. The work is in millimetres, with the box turned so that the cap is on top.
+The inside is exactly the piece's. Only the outside is cut back. It is parted between two layers, so that neither half
+overhangs, and the cap is set on pins. The work is in millimetres, with the cap on top.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
 from polycube.errors import PuzzleError, option
-from polycube.geometry.lattices.base import Cell, Matrix
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.overhangs import overhanging
 from polycube.geometry.puzzle import Puzzle
 from polycube.viewer.export.printing.bodies import Printable
-from polycube.viewer.export.printing.engraving import Engraver, text_cut
+from polycube.viewer.export.printing.engraving import SLOPE, Engraver, text_cut
 from polycube.viewer.export.printing.footprints import SEGMENTS, chamfered, rounded
 from polycube.viewer.export.printing.turning import turns_with_up
 from polycube.viewer.export.settings import Sizes
@@ -25,6 +26,7 @@ from polycube.viewer.model.mesh import frame_facing
 from polycube.viewer.model.solid_geometry import slab, to_mesh, union
 
 _MOST_WALL, _LEAST_WALL = 6.0, 3.0  # a thinner one has no room for a pin
+_HAIR = 0.005  # keeps a cut off a face
 _LEAST_CLOSED = 0.5  # of the cells round the cavity; a piece that is more open is a cage or a frame
 
 
@@ -52,39 +54,78 @@ def thin_box(
             f"The walls of {name} would be {wall:.1f} mm thick, and the cap's pins need {_LEAST_WALL:g}. "
             f"Raise {option('cube_size')} to {_LEAST_WALL + 1:g} or more."
         )
-    matrix = min(shape.lattice.rotations, key=lambda matrix: _cost(shape, matrix))
-    turn = np.array(matrix, float)
-    # A cube's corner is at its coordinates, and a turn moves its centre.
-    cells = {(x, y, z) for x, y, z in np.rint(np.add(shape.cells, 0.5) @ turn.T - 0.5).astype(int).tolist()}
-    cavity = _cavity(sorted(cells))
+    _, turn, cells, level, cap_up = min(_seams(shape), key=lambda seam: seam.cost)
+    whole = _cut_back(cells, cube, inset, wall)
+    low, high = np.reshape(whole.bounding_box(), (2, 3))
+    seam = float(level * cube)
+    body, *hanging = sorted(whole.trim_by_plane((0, 0, -1), -seam).decompose(), key=Manifold.volume, reverse=True)
+    solids = [body - _title_cut(title, body, low, np.array([*high[:2], min(seam, high[2])]), engraver)]
+    if high[2] > seam:
+        # The cap starts where its own underside does, so the walls rise through the clearance to meet it.
+        top = seam + inset + _HAIR
+        rise = slab(body.slice(seam - _HAIR), seam - _HAIR, top - _HAIR)
+        stems = [slab(bit.slice(seam - _HAIR), seam - _HAIR, top + _HAIR) + bit for bit in hanging]
+        cap = union([whole.trim_by_plane((0, 0, 1), top), *stems])
+        middles = np.array([low[:2] + wall / 2, high[:2] - wall / 2])
+        places = _pin_places(
+            body.slice(seam - _HAIR), [bit.slice(top + _HAIR) for bit in cap.decompose()], middles, cube, wall
+        )
+        radius, length = wall / 4, wall / 2
+        pin = Manifold.batch_hull(
+            [_disc(radius - 0.2, seam, top + length), _disc(radius, seam - 0.1, top + length - 0.3)]
+        )
+        hole = _disc(radius + clearance / 2, seam, top + length + 0.3)
+        if cap_up > 0:  # the holes are on the bed, and need pointed roofs
+            hole = Manifold.batch_hull([hole, _disc(0.05, top, top + length + 0.3 + SLOPE * (radius + clearance / 2))])
+        solids = [
+            union([solids[0], rise, *(pin.translate(at) for at in places)]),
+            cap - union(hole.translate(at) for at in places),
+        ]
+    meshes = [to_mesh(solid).turned(turn.T) for solid in solids]
+    return [
+        Printable(label, "", mesh, turns_with_up(up, mesh))
+        for label, mesh, up in zip((name, f"{name} cap"), meshes, (turn[2], turn[2] * cap_up), strict=False)
+    ]
+
+
+class _Seam(NamedTuple):
+    """A way to part the box: after the `turn`, its `cells` from `level` up are the cap, which prints either way up."""
+
+    cost: tuple[int, ...]
+    turn: np.ndarray
+    cells: frozenset[Cell]
+    level: int
+    cap_up: int
+
+
+def _seams(shape: Solid) -> Iterator[_Seam]:
+    """Least overhang is best, then a cap that is only a lid, and then one that has the opening."""
+    for matrix in {matrix[2]: matrix for matrix in shape.lattice.rotations[::-1]}.values():
+        turn = np.array(matrix, float)
+        # A cube's corner is at its coordinates, and a turn moves its centre.
+        cells = frozenset(map(tuple, np.rint(np.add(shape.cells, 0.5) @ turn.T - 0.5).astype(int).tolist()))
+        cavity, table = _cavity(sorted(cells)), np.array(sorted(cells))
+        assert cavity is not None
+        opening = int(np.prod(np.ptp(table, axis=0)[:2] + 1) - (table[:, 2] == table[:, 2].max()).sum())
+        for level in range(int(cavity[1, 2]), max(int(cavity[0, 2]), table[:, 2].min() + 1) - 1, -1):
+            body = max(shape.lattice.components(cell for cell in cells if cell[2] < level), key=len)
+            cap, depth = cells.difference(body), int(cavity[1, 2]) - level
+            for cap_up in (-1, 1) if depth else (-1,):
+                hanging = len(overhanging(body)) + (len(overhanging(cap, 2, cap_up)) if cap else 0)
+                yield _Seam((hanging, depth, -opening, cap_up), turn, cells, level, cap_up)
+
+
+def _cut_back(cells: frozenset[Cell], cube: float, inset: float, wall: float) -> Manifold:
+    """The whole box, inset like any piece, with all removed that is more than a wall's thickness from the cavity."""
+    cavity, table = _cavity(sorted(cells)), np.array(sorted(cells))
     assert cavity is not None
-    least, greatest = np.min(list(cells), axis=0), np.max(list(cells), axis=0) + 1
+    least, greatest = table.min(axis=0), table.max(axis=0) + 1
     low = np.maximum(cavity[0] * cube - inset - wall, least * cube + inset)
     high = np.minimum(cavity[1] * cube + inset + wall, greatest * cube - inset)
     block = Manifold.cube([cube + 2 * inset] * 3).translate([-inset] * 3)
     empty = (cell for cell in product(*map(range, least, greatest)) if cell not in cells)
     sides = rounded(CrossSection.square(high[:2] - low[:2] - 2).translate(low[:2] + 1), 1)
-    whole = chamfered(sides, low[2], high[2], 0.5) - union(block.translate(np.multiply(cell, cube)) for cell in empty)
-
-    seam = float(cavity[1][2] * cube)
-    body = max(whole.trim_by_plane((0, 0, -1), -seam).decompose(), key=Manifold.volume)
-    solids = [body]
-    if high[2] > seam:
-        # What hangs from the cap alone goes with it.
-        hanging = [bit for bit in whole.trim_by_plane((0, 0, -1), -seam).decompose() if bit.volume() < body.volume()]
-        cap = union([whole.trim_by_plane((0, 0, 1), seam), *hanging]).translate((0, 0, 0.01))
-        pins = _pin_places(body, cap, seam, np.array([low, high])[:, :2] + [[wall / 2], [-wall / 2]], cube, wall / 3)
-        pin = Manifold.batch_hull(
-            [_disc(wall / 4 - 0.2, seam, seam + wall / 2), _disc(wall / 4, seam - 0.1, seam + wall / 2 - 0.3)]
-        )
-        hole = _disc(wall / 4 + clearance / 2, seam - 0.1, seam + wall / 2 + 0.3)
-        solids = [body + union(pin.translate(at) for at in pins), cap - union(hole.translate(at) for at in pins)]
-    solids[0] -= _title_cut(title, body, low, np.array([*high[:2], min(seam, high[2])]), engraver)
-    meshes = [to_mesh(solid).turned(turn.T) for solid in solids]
-    return [
-        Printable(label, "", mesh, turns_with_up(up, mesh))
-        for label, mesh, up in zip((name, f"{name} cap"), meshes, (turn[2], -turn[2]), strict=False)
-    ]
+    return chamfered(sides, low[2], high[2], 0.5) - union(block.translate(np.multiply(cell, cube)) for cell in empty)
 
 
 def _cavity(cells: Sequence[Cell]) -> np.ndarray | None:
@@ -106,33 +147,19 @@ def _cavity(cells: Sequence[Cell]) -> np.ndarray | None:
     return cavity + least
 
 
-def _cost(shape: Solid, matrix: Matrix) -> tuple[int, int]:
-    """Of having the cap on top after this turn: what would overhang without it, and then how little is open there."""
-    cells = shape.lattice.transform(shape.cells, matrix)
-    cavity = _cavity(cells)
-    assert cavity is not None
-    seam, top = cavity[1][2], max(z for _, _, z in cells)
-    return len(overhanging(cell for cell in cells if cell[2] < seam)), sum(z == top for _, _, z in cells) - _area(cells)
-
-
-def _area(cells: Sequence[Cell]) -> int:
-    return int(np.prod(np.ptp(cells, axis=0)[:2] + 1))
-
-
 def _disc(radius: float, low: float, high: float) -> Manifold:
     return slab(CrossSection.circle(radius, SEGMENTS), low, high)
 
 
 def _pin_places(
-    body: Manifold, cap: Manifold, seam: float, corners: np.ndarray, cube: float, radius: float
+    rim: CrossSection, caps: Sequence[CrossSection], corners: np.ndarray, cube: float, wall: float
 ) -> list[tuple[float, float, float]]:
     """Along the middle of the walls: up to four for each bit of the cap, far apart, and one that fixes its turn."""
     (left, front), (right, back) = corners.tolist()
     xs, ys = (np.linspace(*span, 2 * round((span[1] - span[0]) / cube) + 1) for span in corners.T)
     ring = sorted({*product(xs.tolist(), (front, back)), *product((left, right), ys.tolist())})
-    places = []
-    for bit in cap.decompose():
-        both = body.slice(seam - 0.02) ^ bit.slice(seam + 0.02)
+    places, radius = [], wall / 3
+    for both in (rim ^ cap for cap in caps):
         free = [at for at in ring if (CrossSection.circle(radius, 16).translate(at) - both).is_empty()]
         chosen = free[:1]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pypdf
 import pytest
 import trimesh
-from model_files import objects_in, united
+from model_files import hanging_area, objects_in, united
 from solids import is_sound, manifold, shells
 
 from polycube.errors import PuzzleError
@@ -40,11 +40,6 @@ def wandering(size, seed, lattice=CUBES):
         near = chance.choice(lattice.neighbours(chance.choice(cells[-3:] if chance.random() < 0.8 else cells)))
         cells += [near] * (near not in cells)
     return sorted(cells)
-
-
-def hanging_area(body):
-    """Of the faces that are off the bed and within 44 degrees of level, looking down."""
-    return body.area_faces[(body.face_normals[:, 2] < -0.72) & (body.triangles[..., 2].max(axis=1) > 0.01)].sum()
 
 
 def can_be_pushed_together(solids, lattice, cube):
