@@ -38,7 +38,8 @@ def write_models(request: ExportRequest) -> list[Path]:
     elif layout is Layout.PLATE:
         files = layouts.on_plates([*(one for part in parts for one in maker.make(part).solids), *holders], bed or BED)
     elif layout is Layout.EXPLODED:
-        files = layouts.in_place([maker.make(part) for part in spread(parts)], holders, apart=maker.sizes.cube / 2)
+        apart = (0.5 + maker.sizes.finish[0]) * maker.sizes.cube
+        files = layouts.in_place([maker.make(part) for part in spread(parts)], holders, apart)
     else:
         files = layouts.in_place([maker.make(part) for part in parts], holders)
     data = _encoded(files, path, puzzle.name if layout in SEEN_LAYOUTS else None)

@@ -18,19 +18,20 @@ Files = dict[str, list[Body]]  # the bodies for each file, under what goes after
 
 
 def in_place(pieces: Sequence[MadePiece], holders: Sequence[Printable], apart: float | None = None) -> Files:
-    """Moved together so that the least corner is the origin. Trays and boxes go below, and lids above, if `apart`."""
+    """With the least corner at the origin, and any tray or box upright: below if `apart`, and its lid above."""
+    upright = holders[0].turns[0] if holders else np.eye(3)
     bodies = [
-        Body(name, colour, mesh.turned(rotation).moved(shift))
+        Body(name, colour, mesh.turned(rotation).moved(shift).turned(upright))
         for solids, rotation, shift in pieces
         for name, colour, mesh, _ in solids
     ]
     low, high = _bounds(bodies)
-    for name, colour, mesh, turns in holders:
+    for index, (name, colour, mesh, _) in enumerate(holders):
+        mesh = mesh.turned(upright)
         if apart is not None:
-            (own_low, own_high), is_lid = mesh.bounds, turns[0][2, 2] < -0.99
-            height = high[2] + apart - own_low[2] if is_lid else low[2] - apart - own_high[2]
+            own_low, own_high = mesh.bounds
+            height = high[2] + apart - own_low[2] if index else low[2] - apart - own_high[2]
             mesh = mesh.moved([*((low + high - own_low - own_high) / 2)[:2], height])
-            low[2], high[2] = min(low[2], mesh.bounds[0, 2]), max(high[2], mesh.bounds[1, 2])
         bodies.append(Body(name, colour, mesh))
     origin = _bounds(bodies)[0]
     return {"": _renamed([body._replace(mesh=body.mesh.moved(-origin)) for body in bodies])}

@@ -48,10 +48,9 @@ def test_the_packed_pieces_fit_the_box_with_the_lid_on(packed, tmp_path, board):
     piece, box, lid = (manifold(meshes[name]) for name in ("A", "box", "lid"))
     assert 0.29 < piece.min_gap(box, 2) < 0.34 and 0.29 < piece.min_gap(lid, 2) < 0.34
     assert (box ^ lid).is_empty() and box.min_gap(lid, 2) < 0.02
-    if board != "tetrahedron":  # which lies askew
-        assert all((lid.translate(step) ^ box).is_empty() for step in [(0, 0, 1), (0, 0, 5), (0.25, 0, 0)])
-        assert not any((lid.translate(step) ^ box).is_empty() for step in [(0.5, 0, 0), (0, -0.5, 0)])
-        assert all((piece.translate((0, 0, lift)) ^ box).is_empty() for lift in (3, 10, 20))
+    assert all((lid.translate(step) ^ box).is_empty() for step in [(0, 0, 1), (0, 0, 5), (0.25, 0, 0)])
+    assert not any((lid.translate(step) ^ box).is_empty() for step in [(0.5, 0, 0), (0, -0.5, 0)])
+    assert all((piece.translate((0, 0, lift)) ^ box).is_empty() for lift in (3, 10, 20))
 
 
 def test_a_box_has_two_notches_and_its_name_and_prints_open_side_up(packed, tmp_path):

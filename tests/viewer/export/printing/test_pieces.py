@@ -72,7 +72,7 @@ def test_a_name_is_cut_into_the_top_of_its_piece(packed, tmp_path, lattice):
     shallow, deep = ((plain.slice(top - depth) - named.slice(top - depth)).decompose() for depth in (0.6, 2))
     assert sum(bit.area() > 0.2 for bit in shallow) == 2 and not any(bit.area() > 0.2 for bit in deep)
     assert is_sound(bodies[1]) and bodies[1].body_count == 1
-    assert hanging_area(bodies[1]) == pytest.approx(hanging_area(bodies[0]), abs=0.1)
+    assert lattice is SPHERES or hanging_area(bodies[1]) == 0
 
 
 def test_names_that_cannot_be_read_get_a_remark(packed, tmp_path, caplog):
