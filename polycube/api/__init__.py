@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from polycube.api.choosing import export, pick, solutions
     from polycube.api.counting import count
     from polycube.api.covers import count_exact_covers, exact_covers
+    from polycube.api.fencing import find_fence
+    from polycube.api.gaming import analyse_game
     from polycube.api.puzzle_files import load, save
     from polycube.api.questions import canonical, identify, images, neighbours, take_apart
     from polycube.api.searching import estimate, solve
@@ -32,6 +34,8 @@ _NAMES_BY_MODULE = {
     "api.choosing": "export pick solutions",
     "api.counting": "count",
     "api.covers": "count_exact_covers exact_covers",
+    "api.fencing": "find_fence",
+    "api.gaming": "analyse_game",
     "api.puzzle_files": "load save",
     "api.questions": "canonical identify images neighbours take_apart",
     "api.searching": "estimate solve",

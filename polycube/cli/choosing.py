@@ -14,7 +14,7 @@ from polycube.disassembly.moves import DEFAULT_POSITIONS
 from polycube.geometry.symmetry import Sameness
 
 if TYPE_CHECKING:
-    from polycube.tasks.selection import SolutionChoice, Source
+    from polycube.tasks.selection import SolutionChoice
 
 PANEL = "Which solutions"
 
@@ -76,14 +76,6 @@ class SolutionOptions(QuestionOptions):
         wanted = Selection(self.category, self.buildable, self.sort is Order.LEVEL, self.position_limit)
         with failing_without_solution():
             return resolve(opened.where(self.where or ()), wanted, self.solution, self.seed)
-
-
-def open_source(
-    name: str, saved: bool, problem: int | None, symmetry: Sameness, threads: int | None, **changes: Any
-) -> "Source":
-    from polycube.tasks import source
-
-    return source.open_source(name, PuzzleOptions(problem=problem, **changes).given, symmetry, threads, saved=saved)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import prod
+from math import isqrt, prod
 from pathlib import Path
 from typing import Any
 
@@ -61,17 +61,23 @@ def read_build(path: Path, puzzle: Puzzle | None = None, changes: Mapping[str, A
     # The ordinary reader tells apart copies that share a letter, and says what is wrong with a picture.
     try:
         drawn = load_puzzle(path, **changes)
-    except PuzzleError:
-        if puzzle is None or not drawings:
+    except PuzzleError as error:
+        if not drawings:
             raise
+        if puzzle is None:
+            raise PuzzleError(f"{error} If the picture is right, say what it solves with {option('puzzle')}.") from None
         raise _no_solution_of(puzzle, str(path), drawings[0]) from None
     if puzzle is not None:
         if drawings and not drawn.placed:
             raise _no_solution_of(puzzle, str(path), drawings[0])
         return laid_on(puzzle, Solution(drawn, drawn.placed), str(path))
-    if not drawn.placed and (solution := _first_fit(drawings, [drawn])):  # its letters define the pieces
-        return solution
-    return _unplaced(_complete(Solution(drawn, drawn.placed), path))
+    defined = None if drawn.placed else _first_fit(drawings, [drawn])  # its letters may define the pieces
+    solution = defined or _unplaced(_complete(Solution(drawn, drawn.placed), path))
+    if solution.puzzle.name == drawn.name:
+        notices.tell(
+            f"No known puzzle fits, so the numbers are for this board as it lies. {option('puzzle')} names another."
+        )
+    return solution
 
 
 def laid_on(puzzle: Puzzle, build: Solution, what: str = "That") -> Solution:
@@ -134,6 +140,14 @@ def _drawings(path: Path, lattices: Iterable[Lattice]) -> Iterator[Arrangement]:
 
 def _likely_puzzles(drawings: list[Arrangement], changes: Mapping[str, Any]) -> Iterator[Puzzle]:
     names = [_box_name(one.lattice.extent(one.cells)) for one in drawings if _is_box(one.lattice, one.cells)]
+    for one in drawings if "pieces" in changes else ():  # on another lattice, a box says nothing without them
+        size, most = len(one.cells), 0 if one.lattice.cubic else isqrt(len(one.cells))
+        names += [
+            f"{a}x{b}"
+            for a in range(1, most + 1)
+            for b in range(a, size // a + 1)
+            if one.lattice.box_size((a, b)) == size
+        ]
     for name in names:
         yield from _loaded(name, changes)
     sizes = {(one.lattice, sum(len(placement.cells) for placement in one.placements)) for one in drawings}

@@ -162,10 +162,6 @@ def nothing_found(source: Source, wanted: Selection) -> NoSolution:
     return source.no_solution()
 
 
-def out_of_range(number: int, count: int, wanted: Selection = EVERY) -> PuzzleError:
-    return PuzzleError(f"There is no solution {number}: the {wanted.description} run from 1 to {count}.")
-
-
 def parse_numbers(text: str) -> list[int]:
     """Solution numbers such as "17", "1-12" or "1,5,9-12"."""
     numbers: list[int] = []
@@ -184,7 +180,7 @@ def parse_numbers(text: str) -> list[int]:
 
 def past_the_end(number: int, count: int, source: Source, wanted: Selection) -> PuzzleError:
     if source.whole:
-        return out_of_range(number, count, wanted)
+        return PuzzleError(f"There is no solution {number}: the {wanted.description} run from 1 to {count}.")
     return PuzzleError(f"There is no solution {number} among the {count} {wanted.describing(source.description)} here.")
 
 

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,9 @@ from listings import listing
 from polycube.formats.saves.position import write_position
 from polycube.formats.solutions.reader import read_solutions
 from polycube.games.play.position import Position
+from polycube.geometry.board import Board
+from polycube.geometry.piece import Placement
+from polycube.geometry.solution import Solution
 from polycube.tasks.families import families
 
 
@@ -86,3 +90,19 @@ def test_a_time_limit_leaves_the_number_open(tmp_path):
     (tmp_path / "mine.txt").write_text(str(listing("3x4x5")[-1]))
     done = run("identify", tmp_path / "mine.txt", "--time-limit", 0)
     assert done.returncode == 3 and done.stdout.startswith("A solution of 3x4x5, category")
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces"), [("4x7", "tetrahexes"), ("2x3", "polyiamonds-3:4"), ("3x4", "trispheres:any")]
+)
+def test_other_lattices_through_solve_verify_and_identify(board, pieces, tmp_path):
+    found = answer("solve", board, "--pieces", pieces, "--where", "any corner", "-o", tmp_path / "all.jsonl")
+    assert found["matching"] == found["distinct"] > 0 and answer("verify", tmp_path / "all.jsonl")["complete"]
+    solution = read_solutions(tmp_path / "all.jsonl")[-1]
+    lattice, cells = solution.puzzle.lattice, solution.puzzle.board.cells
+    turned = dict(zip(cells, lattice.to_origin(lattice.transform(cells, lattice.spin)), strict=True))
+    placements = [Placement.of(name, map(turned.get, covered)) for name, covered, _ in solution.placements]
+    puzzle = replace(solution.puzzle, board=Board(tuple(turned.values()), lattice=lattice))
+    (tmp_path / "mine.txt").write_text(str(Solution(puzzle, tuple(placements))))
+    for options in ([], ["--puzzle", board]):
+        assert answer("identify", tmp_path / "mine.txt", "--pieces", pieces, *options)["solution"] == solution.number
