@@ -13,7 +13,6 @@ from polycube.cover.symmetry.split import Group
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.translate import Translation
 
-_BATCH_ENTRIES = 100_000  # small problems take all their symmetries in one pass, and large ones one at a time
 _PACKING = np.array([1 << 42, 1 << 21, 1])  # makes one integer that sorts as a point does
 
 
@@ -75,32 +74,63 @@ def _site_images(translation: Translation, found: list[Symmetry]) -> np.ndarray:
 def _option_images(translation: Translation, items: np.ndarray, imageless: np.ndarray) -> np.ndarray:
     """A row for each symmetry, with -1 for the options of the pieces that are `imageless` under it.
 
-    Each option is known by a random sum over its items and their colours, checked to be unique.
+    Only a few rows are looked up. A symmetry that is two others in turn has their rows applied in turn.
     """
-    problem, factors = translation.problem, _colour_factors(translation)
-    for seed in count():
-        codes = _codes(seed, problem.items)
-        keys = problem.per_option(np.add, codes.take(problem.entries) * factors)
-        order = np.argsort(keys)
-        if np.diff(ordered := keys[order]).all():
-            break
-    pieces = problem.entries[problem.starts[1:] - 1]  # an option lists its piece last
+    problem, look_up = translation.problem, _OptionLookup(translation)
+    whole = ~(imageless & (problem.lengths > 0)).any(axis=1) if imageless.any() else np.ones(len(items), bool)
+    waiting = {items[member].tobytes(): member for member in np.flatnonzero(whole).tolist()[1:]}
     images = np.empty((len(items), problem.options), np.int32)
-    batch = max(_BATCH_ENTRIES // max(len(problem.entries), 1), 1)
-    for first in range(0, len(items) if problem.options else 0, batch):
+    images[0] = np.arange(problem.options)
+    reached, generators = [0], []
+    for member in range(1, len(items)):
+        if member in reached:
+            continue
         check_in()
-        rows = slice(first, first + batch)
-        moved = codes[items[rows]].take(problem.entries, axis=1) * factors
-        wanted, lacking = np.add.reduceat(moved, problem.starts[:-1], axis=1), imageless[rows].take(pieces, axis=1)
-        images[rows] = order.take(np.searchsorted(ordered, wanted), mode="wrap")
-        if ((keys.take(images[rows]) != wanted) & ~lacking).any():
-            raise AssertionError("a symmetry took a placement to one that does not exist")
-        images[rows][lacking] = -1
+        images[member] = look_up.images(items[member], None if whole[member] else imageless[member])
+        if waiting.pop(items[member].tobytes(), None) == member:
+            reached.append(member)
+            generators.append(member)
+            for first in reached:
+                for second in generators if first else ():
+                    if (both := waiting.pop(items[second].take(items[first]).tobytes(), None)) is not None:
+                        images[both] = images[second].take(images[first])
+                        reached.append(both)
     return images
 
 
-def _colour_factors(translation: Translation) -> np.ndarray:
-    """An odd number for each entry, which tells its colour."""
+class _OptionLookup:
+    """Knows each option by a random sum over its items and their colours, checked to be unique."""
+
+    def __init__(self, translation: Translation) -> None:
+        self.problem, self.factors = translation.problem, _colour_factors(translation)
+        for seed in count():
+            self.codes = _codes(seed, self.problem.items)
+            keys = self._keys(self.codes)
+            self.order = keys.argsort()
+            self.keys = keys.take(self.order)
+            if (self.keys[1:] != self.keys[:-1]).all():
+                break
+
+    def images(self, items: np.ndarray, imageless: np.ndarray | None) -> np.ndarray:
+        wanted = self._keys(self.codes.take(items))
+        places = self.keys.searchsorted(wanted)
+        images, found = self.order.take(places, mode="wrap"), self.keys.take(places, mode="wrap") == wanted
+        if imageless is not None:
+            lacking = self.problem.covering(imageless)
+            images[lacking], found[lacking] = -1, True
+        if not found.all():
+            raise AssertionError("a symmetry took a placement to one that does not exist")
+        return images
+
+    def _keys(self, codes: np.ndarray) -> np.ndarray:
+        terms = codes.take(self.problem.entries)
+        return self.problem.per_option(np.add, terms if self.factors is None else terms * self.factors)
+
+
+def _colour_factors(translation: Translation) -> np.ndarray | None:
+    """An odd number for each entry, which tells its colour; None if no piece has colours."""
+    if not any(piece.colours for piece in translation.puzzle.pieces):
+        return None
     problem = translation.problem
     factors = np.ones(len(problem.entries), np.uint64)
     for fits, first in zip(translation.fits, translation.first_options.tolist(), strict=False):

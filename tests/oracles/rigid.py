@@ -84,8 +84,9 @@ class RigidBruteForce:
         for indices, matrix in motions(points, self.points, [1]):
             if not (self.puzzle.turn and piece.turn):
                 offset = np.subtract(self.cells[indices[0]], piece.cells[0])
-                start, end = self._centres([(0, 0, 0), offset])  # a slide must move the rest of the grid alike
-                allowed = np.allclose(self.points[indices] - points, end - start)
+                others = [*piece.cells, (0, 0, 0), (1, 0, 0)]  # a slide must move the rest of the grid alike
+                allowed = np.ptp(self._centres(others + offset) - self._centres(others), axis=0).max() < 1e-6
+                allowed &= np.ptp(self.points[indices] - points, axis=0).max() < 1e-6
             else:
                 may_flip = self.puzzle.flip or self.up is None or _rank(points) < 2
                 allowed = may_flip or self.up @ matrix @ self.up > 0
