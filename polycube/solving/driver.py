@@ -1,8 +1,9 @@
 """Running a puzzle's search: to its end or to a limit, or as a stream of solutions."""
 
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from polycube.solving import direct
 from polycube.solving.impossibility.proofs import short_proof
 from polycube.solving.prepared import Prepared
 from polycube.solving.result import Result
-from polycube.solving.search import PuzzleSearch, Settings, Sink
+from polycube.solving.search import Batch, PuzzleSearch, Settings, Sink
 
 __all__ = ["Limits", "Settings", "Sink", "Watchers", "run", "stream"]
 
@@ -62,19 +63,19 @@ def run(
 
 
 def stream(puzzle: Puzzle, settings: Settings, stop: threading.Event | None = None) -> Generator[Solution, None, None]:
-    must_stop, batch = Limits(stop=stop).from_now(), _Batch()
+    must_stop, buffer = Limits(stop=stop).from_now(), _Buffer()
     prepared = Prepared(puzzle, settings.symmetry, settings.allowed)
     if short_proof(puzzle) is not None or ((tally := _direct_count(prepared, settings.resources)) and not tally.total):
         return
     search = PuzzleSearch(
-        prepared, settings.resources, Demand(must_stop=must_stop), search_clock(), every=True, sink=batch
+        prepared, settings.resources, Demand(must_stop=must_stop), search_clock(), every=True, sink=buffer
     )
     with closing(search.steps()) as steps:
         for _ in steps:
             if must_stop():
                 return
-            yield from batch.emptied()
-    yield from batch.emptied()
+            yield from buffer.emptied()
+    yield from buffer.emptied()
 
 
 def _get_ready(search: PuzzleSearch, path: Path | None, purpose: str) -> Checkpoint | None:
@@ -102,24 +103,24 @@ def _direct_count(prepared: Prepared, resources: Resources) -> Tally | None:
     return direct.count_directly(prepared) if resources.engine == AUTO and resources.scheduler is None else None
 
 
-class _Batch:
+class _Buffer:
     """A sink that holds solutions until the stream passes them on."""
 
     purpose = ""
 
     def __init__(self) -> None:
-        self._solutions: list[Solution] = []
+        self._batches: list[Batch] = []
 
     def open(self, state: dict[str, Any] | None) -> None:
         pass
 
-    def take(self, solutions: list[Solution]) -> int:
-        self._solutions += solutions
+    def take(self, solutions: Batch) -> int:
+        self._batches.append(solutions)
         return len(solutions)
 
     def state(self) -> dict[str, Any]:
         return {}
 
-    def emptied(self) -> list[Solution]:
-        solutions, self._solutions = self._solutions, []
-        return solutions
+    def emptied(self) -> Iterator[Solution]:
+        batches, self._batches = self._batches, []
+        return chain.from_iterable(batches)

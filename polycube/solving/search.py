@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -44,6 +45,31 @@ class Settings:
         return Resources(engine=self.engine, threads=self.threads, memory=self.memory, scheduler=self.scheduler)
 
 
+class Batch(Sequence[Solution]):
+    """Solutions in order. Each is made only when it is asked for, since a sink that tallies can use their options."""
+
+    def __init__(self, search: "PuzzleSearch", rows: np.ndarray, first_number: int) -> None:
+        self._search, self._rows, self.first_number = search, rows, first_number
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        places = range(len(self))[index]
+        if isinstance(places, range):
+            return [self[place] for place in places]
+        return self._search.solution(self._rows[places].tolist(), self.first_number + places)
+
+    def __iter__(self) -> Iterator[Solution]:
+        return map(self._search.solution, self._rows.tolist(), count(self.first_number))
+
+    def options(self) -> np.ndarray:
+        """A row of the translation's options for each, padded with -1."""
+        if self._rows.max(initial=0) < _UNLISTED:
+            return self._rows
+        return np.array([self._search.prepared.options_of(solution.placements) for solution in self], np.int64)
+
+
 class Sink(Protocol):
     """Takes every solution. Its state is saved with the search's, so that a resumed one loses and repeats none."""
 
@@ -54,7 +80,7 @@ class Sink(Protocol):
     def open(self, state: dict[str, Any] | None) -> None:
         """Called once, and only after every check on the search has passed."""
 
-    def take(self, solutions: list[Solution]) -> int:
+    def take(self, solutions: Batch) -> int:
         """Returns how many it dealt with: all, unless the time is up or `stop` is set."""
 
     def state(self) -> dict[str, Any]: ...
@@ -167,17 +193,16 @@ class PuzzleSearch(Search):
         return plan
 
     def show(self, options: list[int], number: int) -> None:
-        self._shown.append(self._solution(options, number))
+        self._shown.append(self.solution(options, number))
         if self._on_solution is not None:
             self._on_solution(self._shown[-1])
 
     def take(self, rows: np.ndarray, first_number: int) -> int:
-        count = len(rows)
-        if (sink := self.opened_sink()) is not None:
-            count = sink.take([self._solution(row, number) for number, row in enumerate(rows.tolist(), first_number)])
+        sink = self.opened_sink()
+        taken = len(rows) if sink is None else sink.take(Batch(self, rows, first_number))
         if self.prepared.classifier is not None:
-            self._categories.update(self.prepared.option_categories[rows[:count]].max(axis=1).tolist())
-        return count
+            self._categories.update(self.prepared.option_categories[rows[:taken]].max(axis=1).tolist())
+        return taken
 
     def sift(self, found: Found) -> Found:
         if not len(found.rows) or not (self._has_gaps or self._hunt.images):
@@ -236,7 +261,7 @@ class PuzzleSearch(Search):
             return (*self.prepared.puzzle.placed, *(self._hunt.unlisted[option - _UNLISTED] for option in options))
         return self.prepared.translation.placements(options)
 
-    def _solution(self, options: list[int], number: int) -> Solution:
+    def solution(self, options: list[int], number: int) -> Solution:
         prepared = self.prepared
         solution = Solution(prepared.puzzle, self._placements(options), number=number)
         if prepared.classifier is None:

@@ -1,0 +1,51 @@
+"""Grouping a puzzle's solutions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from typing import Literal
+
+from polycube.api.arguments import PuzzleLike, SymmetryName, as_path, as_puzzle, one_of
+from polycube.disassembly.moves import DEFAULT_POSITIONS
+from polycube.solving.solve import settings_from
+from polycube.tasks.census.groups import By, Census, GroupOrder
+from polycube.tasks.census.survey import CensusTask
+from polycube.tasks.collect import Judging
+
+
+def census(
+    puzzle: PuzzleLike,
+    by: Literal["pieces", "holes", "family"] = "pieces",
+    *,
+    symmetry: SymmetryName = "all",
+    buildable: bool = False,
+    min_count: int | None = None,
+    max_count: int | None = None,
+    sort: Literal["number", "fewest", "most", "level"] = "number",
+    output: str | Path | None = None,
+    position_limit: int = DEFAULT_POSITIONS,
+    time_limit: float | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    checkpoint: str | Path | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[float | None, int], None] | None = None,
+    stop: Event | None = None,
+) -> Census:
+    """Group the solutions, as `cube census` does with the options of these names. `progress` is as for `solve`."""
+    order = GroupOrder(one_of("sort", sort, GroupOrder))
+    return CensusTask(
+        as_puzzle(puzzle),
+        By(one_of("by", by, By)),
+        replace(settings_from(symmetry, engine, threads), scheduler=scheduler),
+        judging=Judging(position_limit) if buildable or order is GroupOrder.LEVEL else None,
+        min_count=min_count,
+        max_count=max_count,
+        order=order,
+        output=None if output is None else as_path("output", output),
+        time_limit=time_limit,
+        checkpoint=None if checkpoint is None else as_path("checkpoint", checkpoint),
+        stop=stop or Event(),
+        on_progress=progress,
+    ).run()

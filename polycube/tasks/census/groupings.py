@@ -1,0 +1,240 @@
+"""The three ways of grouping solutions.
+
+The search gives one solution of each class, in no particular image. So a solution's *key* (its pieces, say) is only one
+image of its group's. Keys are tallied as they come, and those that a symmetry carries onto each other are merged at
+the end. There are only so many keys for each group, so memory does not grow with the solutions.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from polycube.errors import PuzzleError, option
+from polycube.formats.puzzle.labels import picture_rows
+from polycube.geometry.lattices.base import Cell
+from polycube.geometry.puzzle import Puzzle
+from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
+from polycube.solving.prepared import Prepared
+from polycube.tasks.families import families
+
+Key = tuple[int, ...]
+
+
+class Grouping(ABC):
+    def __init__(self, puzzle: Puzzle, sameness: Sameness) -> None:
+        self.puzzle, self.sameness = puzzle, sameness
+        self.prepared = Prepared(puzzle, sameness)
+        self.extras: dict[str, int] = {}
+
+    @property
+    def listed_under(self) -> Sameness:
+        """The symmetry that the search must use."""
+        return self.sameness
+
+    @abstractmethod
+    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+        """For solutions given as rows of options."""
+
+    @abstractmethod
+    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+        """The keys of each group, by a key that stands for it, in the order in which groups are numbered."""
+
+    @abstractmethod
+    def describe(self, key: Key) -> dict[str, Any]:
+        """The group's name, and the fields of `CensusGroup` that go with it."""
+
+    @abstractmethod
+    def alone(self, key: Key) -> Puzzle: ...
+
+    def needs_recount(self, key: Key) -> bool:
+        """Could the group, as a puzzle of its own, have other symmetries than it has within the whole?"""
+        return False
+
+    def _per_option(self, values: list[np.ndarray], blank: np.ndarray) -> np.ndarray:
+        """A table with these values for the options of each entry of `fits`, and then one for anything else."""
+        return np.concatenate([*values, blank[None]])
+
+    @staticmethod
+    def _look_up(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Padding, and the options that only mark holes, get the table's last row."""
+        return table[np.minimum(rows, len(table) - 1)]
+
+
+class ByPieces(Grouping):
+    """A key lists the pieces that the search added, by index, once for each copy."""
+
+    @cached_property
+    def _pieces(self) -> np.ndarray:
+        index = {name: index for index, name in enumerate(self.puzzle.by_name)}
+        values = [np.full(len(fits.rows), index[fits.pose.name]) for fits in self.prepared.translation.fits]
+        return self._per_option(values, np.array(-1))
+
+    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+        pieces = np.sort(self._look_up(self._pieces, rows))
+        blanks = (pieces < 0).sum(axis=1).tolist()
+        return [tuple(row[blank:]) for row, blank in zip(pieces.tolist(), blanks, strict=True)]
+
+    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+        index = {name: index for index, name in enumerate(self.puzzle.by_name)}
+        renamings = {
+            tuple(index.get(symmetry.names.get(name, ""), -1) for name in index)
+            for symmetry in symmetries(self.puzzle, self.sameness)
+        }
+        groups = defaultdict(list)
+        for key in keys:
+            images = (tuple(sorted([renaming[piece] for piece in key])) for renaming in renamings)
+            groups[min([key, *(image for image in images if image < key and self._is_allowed(image))])].append(key)
+        return dict(sorted(groups.items()))
+
+    def describe(self, key: Key) -> dict[str, Any]:
+        uses = self._uses(key)
+        name = " ".join(piece if copies == 1 else f"{piece}:{copies}" for piece, copies in uses.items())
+        return {"name": name or "no piece", "pieces": tuple(uses.elements())}
+
+    def alone(self, key: Key) -> Puzzle:
+        uses, puzzle = self._uses(key), self.puzzle
+        pieces = [replace(puzzle.by_name[name], least=copies, most=copies) for name, copies in uses.items()]
+        unused = [replace(puzzle.pieces[0], least=0, most=0)]  # a puzzle must list some piece
+        return replace(puzzle, pieces=tuple(pieces or unused), name=f"{puzzle.name}, {self.describe(key)['name']}")
+
+    def needs_recount(self, key: Key) -> bool:
+        """Of two pieces that are alike, only one is a given piece's twin. Without that one, the other would be."""
+        return not self._alike.isdisjoint(key)
+
+    @cached_property
+    def _alike(self) -> set[int]:
+        by_shape = defaultdict(list)
+        for index, piece in enumerate(self.puzzle.pieces):
+            by_shape[self.puzzle.orientations(piece)[0][1:]].append(index)
+        return {index for indices in by_shape.values() if len(indices) > 1 for index in indices}
+
+    @cached_property
+    def _placed(self) -> list[int]:
+        names = list(self.puzzle.by_name)
+        return [names.index(placement.name) for placement in self.puzzle.placed]
+
+    @cached_property
+    def _required(self) -> list[int]:
+        return [index for index, piece in enumerate(self.puzzle.pieces) if piece.least]
+
+    def _uses(self, key: Key) -> Counter[str]:
+        return Counter(self.puzzle.pieces[index].name for index in sorted([*key, *self._placed]))
+
+    def _is_allowed(self, key: Key) -> bool:
+        if -1 in key:
+            return False
+        used, pieces = [*key, *self._placed], self.puzzle.pieces
+        return all(used.count(index) >= pieces[index].least for index in self._required) and all(
+            (most := pieces[index].most) is None or used.count(index) <= most for index in key
+        )
+
+
+class ByHoles(Grouping):
+    """A key lists the empty cells, by their places in `_cells`."""
+
+    @cached_property
+    def _cells(self) -> list[Cell]:
+        """Those that may stay empty, in the order in which a picture is read."""
+        board, taken = self.puzzle.board, {cell for placement in self.puzzle.placed for cell in placement.cells}
+        return [cell for row in picture_rows(board.optional - taken, board.lattice) for cell in row]
+
+    @cached_property
+    def _covered(self) -> np.ndarray:
+        """For each option, a bit for each of `_cells`."""
+        places = {cell: place for place, cell in enumerate(self._cells)}
+        place_of = np.array([places.get(cell, -1) for cell in self.puzzle.board.cells])
+        values = []
+        for fits in self.prepared.translation.fits:
+            marks = np.zeros((len(fits.rows), len(places) + 1), bool)  # the last column takes the other cells
+            np.put_along_axis(marks, place_of[fits.rows], True, axis=1)
+            values.append(np.packbits(marks[:, :-1], axis=1))
+        return self._per_option(values, np.packbits(np.zeros(len(places), bool)))
+
+    @cached_property
+    def _symmetries(self) -> list[Symmetry]:
+        """Those that turn every solution into a solution. Any other would join groups whose counts differ."""
+        translation = self.prepared.translation
+        sites = {cell: site for site, cell in enumerate(translation.cells) if cell is not None}
+        effects = {tuple(row) for row in self.prepared.group[0].items[:, list(sites.values())].tolist()}
+        found = symmetries(self.puzzle, self.sameness)
+        return [one for one in found if tuple(sites[one.cells[cell]] for cell in sites) in effects]
+
+    @cached_property
+    def _moves(self) -> list[list[int]]:
+        places = {cell: place for place, cell in enumerate(self._cells)}
+        return [[places[symmetry.cells[cell]] for cell in self._cells] for symmetry in self._symmetries]
+
+    @property
+    def listed_under(self) -> Sameness:
+        """Where only some solutions have mirror images, one class can belong to two groups, so all are listed."""
+        return self.sameness if self.prepared.group[1] is None else Sameness.NONE
+
+    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+        covered = np.bitwise_or.reduce(self._look_up(self._covered, rows), axis=1)
+        empty = np.unpackbits(covered, axis=1, count=len(self._cells)) == 0
+        places, ends = np.nonzero(empty)[1].tolist(), np.cumsum(empty.sum(axis=1)).tolist()
+        return [tuple(places[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+        groups = defaultdict(list)
+        for key in keys:
+            groups[min(self._images(key))].append(key)
+        return dict(sorted(groups.items()))
+
+    def describe(self, key: Key) -> dict[str, Any]:
+        name, labels = self._name(key), self.puzzle.board.labels
+        others = dict.fromkeys(self._name(image) for image in sorted(self._images(key))) if labels else {}
+        holes = tuple(self._cells[place] for place in key)
+        return {"name": name, "holes": holes, "same_as": tuple(other for other in others if other != name)}
+
+    def alone(self, key: Key) -> Puzzle:
+        puzzle, holes = self.puzzle, [self._cells[place] for place in key]
+        if len(holes) == len(puzzle.board.cells):  # a board must have some cell
+            return replace(puzzle, pieces=(replace(puzzle.pieces[0], least=0, most=0),))
+        board = replace(puzzle.board.without(holes), optional=frozenset())
+        return replace(puzzle, board=board, max_holes=None, name=f"{puzzle.name}, leaving {self._name(key)}")
+
+    def needs_recount(self, key: Key) -> bool:
+        """A board can gain symmetries by losing cells."""
+        if self.listed_under is not self.sameness:
+            return True
+        alone = self.alone(key)
+        kept = self._images(key).count(key)
+        return alone.board.plane != self.puzzle.board.plane or Prepared(alone, self.sameness).symmetry_count != kept
+
+    def _images(self, key: Key) -> list[Key]:
+        return [tuple(sorted([move[place] for place in key])) for move in self._moves]
+
+    def _name(self, key: Key) -> str:
+        board = self.puzzle.board
+        axes = 3 if len({cell[2] for cell in board.cells}) > 1 else 2
+        cells = (self._cells[place] for place in key)
+        words = (board.labels.get(cell) or f"({','.join(map(str, cell[:axes]))})" for cell in cells)
+        return " ".join(words) or "no hole"
+
+
+class ByFamily(Grouping):
+    """Any solution may be any other's neighbour, so here a key is a whole solution: its number, then its options."""
+
+    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+        return [(number, *row) for number, row in enumerate(rows.tolist(), first_number)]
+
+    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+        by_number, translation = {key[0]: key for key in keys}, self.prepared.translation
+        found = families((translation.solution(key[1:], key[0]) for key in by_number.values()), self.sameness, stop)
+        self.extras = {"pairs": len(found.pairs), "largest": max(map(len, found.members), default=0)}
+        return {members: [by_number[number] for number in members] for members in found.members}
+
+    def describe(self, key: Key) -> dict[str, Any]:
+        return {"name": " ".join(map(str, key)), "solutions": key}
+
+    def alone(self, key: Key) -> Puzzle:
+        raise PuzzleError(
+            f"A family is a list of solutions, not a puzzle. Look at one with {option('solution', key[0])}."
+        )
