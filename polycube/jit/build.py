@@ -145,7 +145,8 @@ def main(module: str, name: str, signature: str) -> None:
     code, returns = optimised(module, name, json.loads(signature))
     # Constants are compiled in, and may come from any module that the kernel's own imports.
     packages = ("polycube", module.partition(".")[0], __name__)
-    files = [one.__file__ for key, one in sys.modules.items() if key.partition(".")[0] in packages]
+    above = ("polycube", "polycube.api")  # always imported, and never by a kernel's module
+    files = [one.__file__ for key, one in sys.modules.items() if key.partition(".")[0] in packages and key not in above]
     sources = {file: source_digest(file) for file in files if file}
     data = machine.target_machine().emit_object(code)
     sys.stdout.buffer.write(MachineCode(data, _SYMBOL, returns, sources).to_bytes())

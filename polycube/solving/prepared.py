@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.categories import Classifier, classifier_for
+from polycube.solving.finding.classes import SolutionKeys
 from polycube.solving.formulations import formulations
 from polycube.solving.permutations import group_of
 from polycube.solving.translate import Translation, translate
@@ -72,15 +74,19 @@ class Prepared:
             return len(mirror.group if mirror else group)
         return sum(map(self._has_twins, self._symmetries))
 
-    def images(self, placements: Iterable[Placement]) -> set[tuple[Placement, ...]]:
-        """The class of a solution. It needs no translation, so it serves past the limit on placements."""
-        placements = tuple(placements)
-        images = (symmetry.image_within(self.puzzle, placements) for symmetry in self._symmetries)
-        return {image for image in images if image is not None}
+    def key(self, placements: Sequence[Placement]) -> bytes:
+        return self._keys.key(placements)
+
+    def class_keys(self, placements: Sequence[Placement]) -> set[bytes]:
+        """The `key` of each image of a solution. It needs no translation, so it serves past the limit on placements."""
+        uses = Counter(placement.name for placement in placements)
+        moves = [(one.indices, one.names) for one in self._symmetries if self._has_image(uses, one)]
+        return self._keys.of_images(placements, moves)
 
     def options_of(self, placements: Iterable[Placement]) -> list[int]:
         """The inverse of `Translation.placements`."""
-        return [self._options[placement] for placement in placements if placement not in self.puzzle.placed]
+        placed = set(self.puzzle.placed)
+        return [self._options[placement] for placement in placements if placement not in placed]
 
     def question(self, purpose: str) -> dict[str, str]:
         """What a checkpoint must agree on, in the words of format 1."""
@@ -97,6 +103,18 @@ class Prepared:
     @cached_property
     def _options(self) -> dict[Placement | None, int]:
         return {self.translation.placement(option): option for option in range(self.translation.problem.options)}
+
+    @cached_property
+    def _keys(self) -> SolutionKeys:
+        return SolutionKeys(self.puzzle)
+
+    def _has_image(self, uses: Counter[str], symmetry: Symmetry) -> bool:
+        """Does the image of a solution with these pieces use each piece as often as the puzzle allows?"""
+        images = Counter({symmetry.names.get(name): copies for name, copies in uses.items()})
+        return None not in images and all(
+            piece.least <= images[piece.name] and (piece.most is None or images[piece.name] <= piece.most)
+            for piece in self.puzzle.pieces
+        )
 
     def _has_twins(self, symmetry: Symmetry) -> bool:
         """Is there a count that suits both each piece and the piece that the symmetry makes of it?"""

@@ -91,7 +91,7 @@ class _HuntState:
     over: bool = False
     tree_nodes: float = math.inf  # the planner's estimate, by which a resumed hunt retraces its steps
     rows: list[list[int]] = field(default_factory=list)  # its solutions, which take the first numbers
-    images: set[tuple[Placement, ...]] = field(default_factory=set)  # of those, for the ordered search to skip
+    images: set[bytes] = field(default_factory=set)  # of those, for the ordered search to skip
     unlisted: list[Placement] = field(default_factory=list)
 
 
@@ -143,7 +143,7 @@ class PuzzleSearch(Search):
         nodes = notes["hunt_nodes"]
         self._hunt = _HuntState(not nodes, math.inf if nodes >= _HUGE else nodes, notes["from_restarts"])
         for options in self._hunt.rows:
-            self._hunt.images |= self.prepared.images(self._placements(options))
+            self._hunt.images |= self.prepared.class_keys(self._placements(options))
         self.opened_sink(notes["caller"]["sink"])
         checkpoint.announce()
 
@@ -207,10 +207,10 @@ class PuzzleSearch(Search):
     def sift(self, found: Found) -> Found:
         if not len(found.rows) or not (self._has_gaps or self._hunt.images):
             return found
-        translation, given = self.prepared.translation, self._hunt.images
+        translation, given, key = self.prepared.translation, self._hunt.images, self.prepared.key
         return found.only(
             [
-                (not self._has_gaps or translation.accepts(row)) and tuple(sorted(self._placements(row))) not in given
+                (not self._has_gaps or translation.accepts(row)) and not (given and key(self._placements(row)) in given)
                 for row in found.rows.tolist()
             ]
         )
@@ -243,15 +243,16 @@ class PuzzleSearch(Search):
 
     def _if_new(self, placements: tuple[Placement, ...]) -> Found:
         prepared, state = self.prepared, self._hunt
-        added = [placement for placement in placements if placement not in prepared.puzzle.placed]
-        if tuple(sorted(placements)) in state.images or (prepared.allowed and not all(map(prepared.allowed, added))):
+        placed = set(prepared.puzzle.placed)
+        added = [placement for placement in placements if placement not in placed]
+        if prepared.key(placements) in state.images or (prepared.allowed and not all(map(prepared.allowed, added))):
             return Found()
         if self._resumable or prepared.classifier is not None:
             row = prepared.options_of(added)
         else:
             row = [_UNLISTED + len(state.unlisted) + index for index in range(len(added))]
             state.unlisted += added
-        images = prepared.images(placements)
+        images = prepared.class_keys(placements)
         state.rows.append(row)
         state.images |= images
         return Found(np.array([row], np.int64), np.array([len(images)]))
