@@ -9,15 +9,16 @@ A *way* is an axis with a sign: 2 * axis, plus 1 for forwards.
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from polycube.geometry.lattices.base import Cell
-from polycube.geometry.lattices.sliding import Sliding
 from polycube.jit.compile import helper
 
-PieceCells = tuple[Cell, ...]
+if TYPE_CHECKING:  # a kernel is compiled again whenever a module that it imports changes
+    from polycube.geometry.lattices.sliding import Sliding
+
+PieceCells = tuple[tuple[int, int, int], ...]
 
 MOST_WAYS = 8
 FAR = 1 << 20  # the gap between shapes that never meet
@@ -40,7 +41,7 @@ class GapTable(NamedTuple):
     gaps: np.ndarray  # [slot, way]
 
 
-def gap_table(shapes: Sequence[PieceCells], sliding: Sliding, pairs: int) -> GapTable:
+def gap_table(shapes: Sequence[PieceCells], sliding: "Sliding", pairs: int) -> GapTable:
     """With a cache that suits that many pairs of pieces."""
     outlines = [_outline(shape, sliding) for shape in shapes]
     steps = np.array([axis.step for axis in sliding.axes])
@@ -59,7 +60,7 @@ def gap_table(shapes: Sequence[PieceCells], sliding: Sliding, pairs: int) -> Gap
 
 
 @lru_cache(maxsize=1 << 14)
-def _outline(shape: PieceCells, sliding: Sliding) -> tuple[np.ndarray, list[int], int]:
+def _outline(shape: PieceCells, sliding: "Sliding") -> tuple[np.ndarray, list[int], int]:
     """The shape's runs along each axis in turn, how many each axis has, and its least z."""
     grains = np.array([grain for cell in shape for grain in sliding.grains(cell)])
     runs: list[tuple[int, int]] = []
@@ -73,7 +74,7 @@ def _outline(shape: PieceCells, sliding: Sliding) -> tuple[np.ndarray, list[int]
 
 
 @lru_cache
-def _key_weights(sliding: Sliding) -> np.ndarray:
+def _key_weights(sliding: "Sliding") -> np.ndarray:
     """[axis]: what turns a grain into its key."""
     return _KEY_WEIGHTS @ np.array([axis.track for axis in sliding.axes])
 

@@ -38,11 +38,6 @@ class Slide(NamedTuple):
     moving: tuple[int, ...]
     still: tuple[int, ...]
 
-    @property
-    def axis(self) -> int:
-        """The coordinate that changes most."""
-        return max(range(3), key=lambda axis: abs(self.direction[axis]))
-
 
 Separation = tuple[Slide, ...]  # the moves that split one set of pieces in two; the last `parts` them
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polycube.disassembly.blocking import Blocking, empty_blocking
 from polycube.disassembly.gaps import GapTable, PieceCells, gap_table
 from polycube.errors import PuzzleError, option
-from polycube.geometry.lattices.sliding import Sliding
+
+if TYPE_CHECKING:
+    from polycube.geometry.lattices.sliding import Sliding
 
 UNGROUPED, SHARED = 0, -1  # otherwise a piece's group is the one that holds every copy of it
 
@@ -56,7 +58,7 @@ class Workspace(NamedTuple):
 
 
 def prepare(
-    assemblies: Sequence[Sequence[PieceCells]], groups: Sequence[Sequence[int]] | None, sliding: Sliding, limit: int
+    assemblies: Sequence[Sequence[PieceCells]], groups: Sequence[Sequence[int]] | None, sliding: "Sliding", limit: int
 ) -> tuple[Workspace, Blocking, GapTable]:
     """Room for `limit` positions. The system gives memory only to the part that is used."""
     pieces = list(chain.from_iterable(assemblies))

@@ -1,0 +1,65 @@
+"""Inventing puzzles."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Event
+from typing import Literal
+
+from polycube.api.arguments import PuzzleLike, as_path, as_puzzle, one_of
+from polycube.errors import PuzzleError
+from polycube.geometry.board import Board
+from polycube.geometry.puzzle import Puzzle
+from polycube.inventing.brief import DesignGoal, DesignLimits
+from polycube.tasks.invent import Invention, InventTask
+
+
+def invent(
+    shape: Board | PuzzleLike | None = None,
+    parts: int | None = None,
+    *,
+    goal: Literal["level", "unique", "interlocking"] = "level",
+    holes: int | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    different: bool = False,
+    hidden_holes: bool = False,
+    no_support: bool = False,
+    cells: int | None = None,
+    start: PuzzleLike | None = None,
+    seed: int | None = None,
+    designs: int | None = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    output: str | Path | None = None,
+    checkpoint: str | Path | None = None,
+    scheduler: str | None = None,
+    on_best: Callable[[Invention], None] | None = None,
+    progress: Callable[[float | None, int], None] | None = None,
+    stop: Event | None = None,
+) -> Invention:
+    """Cut a shape into pieces with exactly one buildable solution, as `cube invent` does with these options.
+
+    `start` is an earlier design to go on from. With neither `designs` nor `time_limit`, the search takes a minute.
+    `on_best` is called with each better design, and `progress` with the share done and the designs tried.
+    """
+    if not isinstance(shape, Board | Puzzle | str | Path | None):
+        raise PuzzleError(f"A {type(shape).__name__} is not a shape to cut up. Make a board with make_board.")
+    task = InventTask(
+        shape.board if isinstance(shape, Puzzle) else shape,
+        parts,
+        DesignGoal(one_of("goal", goal, DesignGoal)),
+        DesignLimits(holes, min_size, max_size, bool(different), bool(hidden_holes), bool(no_support)),
+        cells=cells,
+        start=start if isinstance(start, str | Path | None) else as_puzzle(start),
+        seed=seed,
+        designs=designs,
+        time_limit=time_limit,
+        threads=threads,
+        output=None if output is None else as_path("output", output),
+        checkpoint=None if checkpoint is None else as_path("checkpoint", checkpoint),
+        scheduler=scheduler,
+        on_best=on_best,
+        on_progress=progress,
+        stop=stop or Event(),
+    )
+    return task.run()

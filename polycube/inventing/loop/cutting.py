@@ -1,0 +1,159 @@
+"""A cut of the board into connected pieces, and small random changes to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polycube.inventing.loop.grid import CellGrid
+from polycube.jit.compile import helper, signed
+
+MOST_CHANGES = 4
+RANDOM, WORK, STAMP = range(3)  # the counters. WORK is in units of about a nanosecond, but the same on any machine.
+CELL, OLD, NEW = range(3)  # the columns of `changes`
+
+
+class CutRules(NamedTuple):
+    parts: int  # it is also the owner of an empty cell, and one more is that of the outside
+    holes: int
+    least_size: int
+    most_size: int
+    different: int
+    no_support: int
+
+
+class Cut(NamedTuple):
+    owners: np.ndarray  # [cell]
+    sizes: np.ndarray  # [owner]
+    changes: np.ndarray  # those of the latest proposal
+    counters: np.ndarray
+    queue: np.ndarray
+    stamps: np.ndarray  # [cell]: the last flood that reached it
+    floors: np.ndarray  # [owner, way]: its lowest layer, if that way is down
+    overhangs: np.ndarray  # [owner, way]: its cells with none of its own beneath, less those in the lowest layer
+    on_floor: np.ndarray
+
+
+def make_cut(owners: bytes, parts: int, seed: int) -> Cut:
+    array = np.append(np.frombuffer(owners, np.uint8), np.uint8(parts + 1))
+    return Cut(
+        owners=array,
+        sizes=np.bincount(array),
+        changes=np.zeros((MOST_CHANGES, 3), np.int64),
+        counters=np.array([seed, 0, 0]),
+        queue=np.zeros(len(array), np.uint32),
+        stamps=np.zeros(len(array), np.int64),
+        floors=np.zeros((parts + 1, 6), np.int64),
+        overhangs=np.zeros((parts + 1, 6), np.int64),
+        on_floor=np.zeros((parts + 1, 6), np.int64),
+    )
+
+
+@helper
+def scramble(number: int) -> int:
+    """40 bits that look random. It multiplies unsigned: the compiler assumes that signed products never overflow."""
+    mixed = np.uint64(number) * np.uint64(0x61C8864680B583EB)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x2545F4914F6CDD1D)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x5851F42D4C957F2D)
+    return signed(mixed >> np.uint64(24))
+
+
+@helper
+def below(counters: np.ndarray, limit: int) -> int:
+    """A random number from 0 to limit - 1, for a limit of up to 2 ** 23."""
+    counters[RANDOM] += 1
+    return scramble(counters[RANDOM]) * limit >> 40
+
+
+@helper
+def give(cut: Cut, cell: int, owner: int) -> None:
+    cut.sizes[cut.owners[cell]] -= 1
+    cut.sizes[owner] += 1
+    cut.owners[cell] = owner
+
+
+@helper
+def undo(cut: Cut, count: int) -> None:
+    for change in range(count - 1, -1, -1):
+        give(cut, cut.changes[change, CELL], cut.changes[change, OLD])
+
+
+@helper
+def propose(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
+    """Give a few cells, often neighbours, to pieces beside them, or empty them. Returns how many changed."""
+    counters, cells, empty = cut.counters, len(grid.spots), rules.parts
+    wanted, count, cell = 1 + below(counters, 3), 0, 0
+    for _ in range(8 * wanted):
+        counters[WORK] += 20
+        near = grid.neighbours[cut.changes[count - 1, CELL], below(counters, 6)] if count else cells
+        cell = near if near < cells and below(counters, 3) else below(counters, cells)
+        old, new = cut.owners[cell], cut.owners[grid.neighbours[cell, below(counters, 6)]]
+        if cut.sizes[empty] < rules.holes and not below(counters, 2 if count else 8):
+            new = empty
+        if new == old or new > empty or (new == empty and not grid.may_be_empty[cell]):
+            continue
+        if old == empty or _can_spare(grid, cut, cell):
+            cut.changes[count, CELL], cut.changes[count, OLD], cut.changes[count, NEW] = cell, old, new
+            give(cut, cell, new)
+            count += 1
+            if count >= wanted and (cut.sizes[empty] <= rules.holes or count == MOST_CHANGES):
+                break
+    return count
+
+
+@helper
+def _can_spare(grid: CellGrid, cut: Cut, cell: int) -> bool:
+    """Is the cell's piece still connected without it? It is if a flood from one neighbour reaches the others."""
+    owners, stamps, queue, piece = cut.owners, cut.stamps, cut.queue, cut.owners[cell]
+    cut.counters[STAMP] += 2
+    sought, reached = cut.counters[STAMP] - 1, cut.counters[STAMP]
+    missing = -1
+    for other in grid.neighbours[cell]:
+        if owners[other] == piece:
+            stamps[other], queue[0] = sought, other
+            missing += 1
+    if missing <= 0:
+        return missing == 0
+    stamps[cell] = stamps[queue[0]] = reached
+    head, end = 0, 1
+    while head < end and missing:
+        for other in grid.neighbours[queue[head]]:
+            new = (owners[other] == piece) & (stamps[other] != reached)
+            missing -= stamps[other] == sought
+            stamps[other], queue[end] = reached, other
+            end += new
+        head += 1
+    cut.counters[WORK] += 12 * head
+    return missing == 0
+
+
+@helper
+def size_faults(rules: CutRules, cut: Cut) -> int:
+    """By how many cells the pieces are too large or too small."""
+    faults = 0
+    for size in cut.sizes[: rules.parts]:
+        faults += max(size - rules.most_size, rules.least_size - size, 0)
+    return faults
+
+
+@helper
+def support_faults(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
+    """How many cells overhang, with each piece standing on its best side."""
+    for piece in range(rules.parts + 1):
+        for way in range(6):
+            cut.floors[piece, way], cut.overhangs[piece, way], cut.on_floor[piece, way] = len(grid.spots) << 8, 0, 0
+    for cell in range(len(grid.spots)):
+        piece = cut.owners[cell]
+        for way in range(6):
+            height = grid.turned[0, cell, way >> 1] * (1 - 2 * (way & 1))
+            cut.overhangs[piece, way] += cut.owners[grid.neighbours[cell, way]] != piece
+            floor = cut.floors[piece, way]
+            cut.on_floor[piece, way] = cut.on_floor[piece, way] * (height >= floor) + (height <= floor)
+            cut.floors[piece, way] = min(floor, height)
+    cut.counters[WORK] += 15 * len(grid.spots)
+    faults = 0
+    for piece in range(rules.parts):
+        fewest = len(grid.spots)
+        for way in range(6):
+            fewest = min(fewest, cut.overhangs[piece, way] - cut.on_floor[piece, way])
+        faults += fewest
+    return faults
