@@ -7,6 +7,7 @@ import typing
 
 import pytest
 import typer.main
+from commands import answer
 from stored import SAMPLES
 
 import polycube
@@ -85,5 +86,5 @@ def test_a_released_error_is_a_value_error():
 
 
 @pytest.mark.parametrize("arguments", RELEASED["json"])
-def test_json_keeps_its_keys(cube, arguments):
-    assert set(RELEASED["json"][arguments]) <= set(json.loads(cube(*arguments.split(), "--json").stdout))
+def test_json_keeps_its_keys(arguments):
+    assert set(RELEASED["json"][arguments]) <= set(answer(*arguments.split()))

@@ -1,4 +1,5 @@
 import threading
+import time
 from itertools import islice
 
 import pytest
@@ -11,6 +12,7 @@ from polycube.cover.running.search import Demand, Resources
 from polycube.geometry.checker import faults
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness, symmetries
+from polycube.solving import prepared
 from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.prepared import Prepared
@@ -61,6 +63,26 @@ def test_a_search_that_is_cut_short_says_so():
     assert list(solutions(puzzle, stop=stop)) == []
 
 
+@pytest.mark.parametrize("checks", [1, 30, 300])
+def test_preparing_is_cut_short_too(checks):
+    class Impatient(threading.Event):
+        asked = 0
+
+        def is_set(self):
+            self.asked += 1
+            return self.asked > checks
+
+    stop = Impatient()
+    result = solve(polycube.load("27x28", pieces="heptominoes"), stop=stop)
+    assert (result.complete, result.nodes, result.engine) == (False, 0, "none")
+    assert stop.asked == checks + 1
+
+
+def test_the_seconds_include_preparing(monkeypatch):
+    monkeypatch.setattr(prepared, "translate", lambda puzzle, real=prepared.translate: time.sleep(0.05) or real(puzzle))
+    assert solve(polycube.load("gardner-mutilated")).seconds >= 0.05
+
+
 def test_dropping_useless_options_and_other_pivots_change_no_count(monkeypatch):
     for threshold in ("WORTH_COMPARING", "WORTH_PRUNING", "WORTH_OTHER_PIVOTS"):
         monkeypatch.setattr(costs, threshold, 0)
@@ -101,6 +123,7 @@ def test_progress_follows_the_nodes():
     assert max(abs(share - nodes / done) for nodes, share in readings) < 0.2
 
 
+@pytest.mark.slow
 def test_forecasts():
     quick = forecast(polycube.load("3x20"), Settings())
     assert quick.exact and quick.solutions.likely == 2

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
 from polycube.cover.jobs import Job
-from polycube.cover.running.pool import Pool, all_cores  # noqa: F401
+from polycube.cover.running.pool import Pool
 from polycube.cover.worker import Task, TaskResult
 
 Pending = list[tuple[int, list[Job]]]  # jobs with their part's number, in search order

@@ -3,9 +3,10 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -13,11 +14,11 @@ from polycube import notices
 from polycube.clock import CutShort, cut_short_when, search_clock
 from polycube.cover.jobs import Job, Tally
 from polycube.cover.plan import Plan
-from polycube.cover.running.pool import open_pool
+from polycube.cover.running.pool import Pool, open_pool
 from polycube.cover.running.progress import Gauge
 from polycube.cover.running.schedule import Schedule
 from polycube.cover.running.state import Found, Listing, SearchState
-from polycube.cover.worker import TaskResult, Worker
+from polycube.cover.worker import Task, TaskResult, Worker
 from polycube.errors import option
 
 _BATCH = 2048  # solutions handed over in one step
@@ -106,13 +107,18 @@ class Search(ABC):
 
     def steps(self) -> Generator[None, None, None]:
         self._show_again()
-        try:
+        with ExitStack() as opened, suppress(CutShort):
+
+            @cache
+            def pool() -> Pool[Task, TaskResult]:
+                return opened.enter_context(open_pool(self.worker, self.resources.threads, self.resources.scheduler))
+
+            if self.resources.scheduler is not None:
+                pool()  # a wrong address must be refused before anything is written
             yield from self.hand_over(self.state.waiting)
             yield from self.head_start()
             if not self.finished and not self.has_enough:
-                yield from self._ordered_search()
-        except CutShort:
-            return
+                yield from self._ordered_search(pool())
 
     @property
     def has_enough(self) -> bool:
@@ -149,15 +155,14 @@ class Search(ABC):
     def _gauge(self) -> Gauge:
         return Gauge(self.worker)
 
-    def _ordered_search(self) -> Iterator[None]:
+    def _ordered_search(self, pool: Pool[Task, TaskResult]) -> Iterator[None]:
         _, schedule = self.planned()
-        with open_pool(self.worker, self.resources.threads, self.resources.scheduler) as pool:
-            for result in schedule.results(pool, lambda: self.state.listing is not Listing.NONE):
-                if result is not None:
-                    yield from self.hand_over(self._absorb(result))
-                if self.has_enough:
-                    return
-                yield
+        for result in schedule.results(pool, lambda: self.state.listing is not Listing.NONE):
+            if result is not None:
+                yield from self.hand_over(self._absorb(result))
+            if self.has_enough:
+                return
+            yield
 
     def _absorb(self, result: TaskResult) -> Found:
         state = self.state

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import product
 
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import ROTATIONS, Cell, Lattice, components, extent
+from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
@@ -65,17 +65,18 @@ def category_of_i(board: Board, placement: Placement) -> int:
 
 
 def applies(puzzle: Puzzle) -> bool:
-    board, pieces = puzzle.board, puzzle.pieces
+    board, pieces, lattice = puzzle.board, puzzle.pieces, puzzle.lattice
     return (
-        board.lattice is Lattice.CUBES
+        lattice.cubic
         and sorted(board.size) == [3, 4, 5]
         and len(board.required) == 60
         and not (board.colours or puzzle.placed)
+        and all(map(puzzle.may_turn, pieces))
         and sorted(puzzle.by_name) == list("FILNPTUVWXYZ")
         and all((piece.least, piece.most, len(piece.cells), piece.colours) == (1, 1, 5, ()) for piece in pieces)
-        and all(min(extent(piece.cells)) == 1 and len(components(piece.cells)) == 1 for piece in pieces)
-        and max(extent(puzzle.by_name["I"].cells)) == 5
-        and len({piece.orientations(ROTATIONS)[0].cells for piece in pieces}) == 12
+        and all(min(lattice.extent(piece.cells)) == 1 and len(lattice.components(piece.cells)) == 1 for piece in pieces)
+        and max(lattice.extent(puzzle.by_name["I"].cells)) == 5
+        and len({piece.orientations(lattice.rotations)[0].cells for piece in pieces}) == 12
     )
 
 

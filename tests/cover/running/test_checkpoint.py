@@ -7,10 +7,13 @@ import sys
 import time
 from pathlib import Path
 
+import commands
 import pytest
 from stored import SAMPLES
 
 from polycube.cover.running import driver as running
+from polycube.errors import PuzzleError
+from polycube.files import locked
 from polycube.library.loading import load_puzzle
 from polycube.solving.driver import Limits, run
 from polycube.solving.search import Settings
@@ -19,6 +22,7 @@ from polycube.solving.search import Settings
 EAGER = "from polycube.cover.running import driver; driver._SAVE_SECONDS = 0; from polycube.cli.app import main; main()"
 
 
+@pytest.mark.slow
 def test_killed_at_random_and_resumed(cube, tmp_path):
     assert cube("solve", "3x4x5", "-o", tmp_path / "whole.jsonl").returncode == 0
     whole, output, chance = (tmp_path / "whole.jsonl").read_text(), tmp_path / "out.jsonl", random.Random(1)
@@ -65,7 +69,7 @@ def test_a_limit_can_be_raised_or_dropped(tmp_path):
     assert counts == [5, 50, 240]
 
 
-def test_a_wrong_or_damaged_checkpoint_is_left_untouched(cube, tmp_path):
+def test_a_wrong_or_damaged_checkpoint_is_left_untouched(tmp_path):
     text = (SAMPLES / "checkpoint-1-3x4x5.json").read_text()
     cases = [
         (text, ["2x5x6"], "another puzzle"),
@@ -77,7 +81,7 @@ def test_a_wrong_or_damaged_checkpoint_is_left_untouched(cube, tmp_path):
     ]
     for content, arguments, message in cases:
         (file := tmp_path / "c.json").write_text(content)
-        done = cube("solve", *arguments, "--checkpoint", file)
+        done = commands.run("solve", *arguments, "--checkpoint", file)
         assert done.returncode == 2 and message in done.stderr
         assert file.read_text() == content
 
@@ -91,3 +95,34 @@ def test_format_1_still_resumes(tmp_path, name, distinct):
     assert json.loads(file.read_text())["search"]["pending"]
     result = run(load_puzzle(name), Settings(), Limits(), 1, checkpoint=file)
     assert (result.distinct, result.complete, len(result.solutions)) == (distinct, True, 1)
+
+
+@pytest.mark.parametrize("change", [["--without", "X"], ["--engine", "dlx"], ["--symmetry", "none"]])
+def test_a_refused_command_leaves_the_output_alone(tmp_path, change):
+    arguments = ["solve", "6x10", "--limit", "500", "-o", "w.jsonl", "--checkpoint", "w.json"]
+    assert commands.run(*arguments, cwd=tmp_path).returncode == 0
+    before = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    assert commands.run(*arguments, *change, cwd=tmp_path).returncode == 2
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_an_engine_that_objects_leaves_the_output_alone(tmp_path):
+    (tmp_path / "w.jsonl").write_text("older")
+    arguments = ["solve", "n-5x5x5", "--engine", "sweep", "-o", "w.jsonl", "--checkpoint", "new.json"]
+    assert commands.run(*arguments, cwd=tmp_path).returncode == 2
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["older"]
+
+
+def test_a_checkpoint_in_use_is_refused(tmp_path):
+    with locked(file := tmp_path / "c.json"), pytest.raises(PuzzleError):
+        run(load_puzzle("soma"), Settings(), Limits(), 1, checkpoint=file)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_exact_cover_goes_on_from_its_checkpoint(tmp_path):
+    assert commands.run("export", "3x20", "-o", "p.dlx", cwd=tmp_path).returncode == 0
+    arguments = ["cover", tmp_path / "p.dlx", "--checkpoint", tmp_path / "c.json", "--threads", "1"]
+    assert commands.run(*arguments, "--time-limit", "0").returncode == 3
+    done = commands.run(*arguments)
+    assert "Resuming" in done.stderr and "8 solutions" in done.stdout and "Solution 1" in done.stdout
+    assert "another kind" in commands.run("solve", "3x20", "--checkpoint", tmp_path / "c.json").stderr

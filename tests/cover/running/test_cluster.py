@@ -91,8 +91,25 @@ def test_killing_one_of_two_workers_changes_nothing(cube, cluster, tmp_path):
 
     counted = cube("solve", "8x8", "--pieces", "domino:any", "--json", "--scheduler", cluster.address)
     assert json.loads(counted.stdout)["total"] == 12988816
+    assert json.loads(cube("census", "5x5", "--json", "--scheduler", cluster.address).stdout)["groups"] == 45
+    assert cube("export", "3x20", "-o", tmp_path / "p.dlx").returncode == 0
+    assert json.loads(cube("cover", tmp_path / "p.dlx", "--json", "--scheduler", cluster.address).stdout)["total"] == 8
 
 
+@pytest.mark.slow
+def test_a_scheduler_that_dies_gets_one_message(cluster, tmp_path):
+    cluster.add_worker()
+    arguments = ["solve", "bedlam", "--scheduler", cluster.address, "--checkpoint", tmp_path / "c.json"]
+    command = [sys.executable, "-m", "polycube", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as client:
+        wait_until((tmp_path / "c.json").exists)
+        cluster.processes[0].kill()
+        remarks = [line for line in client.communicate(timeout=120)[1].splitlines() if "Compiling" not in line]
+    assert client.returncode == 2
+    assert len(remarks) == 1 and f"The cluster at {cluster.address} failed" in remarks[0]
+
+
+@pytest.mark.slow
 def test_a_worker_on_another_version_is_named(cube, cluster, tmp_path):
     other = shutil.copytree(
         Path(polycube.__file__).parent, tmp_path / "other" / "polycube", ignore=shutil.ignore_patterns("__pycache__")

@@ -1,1 +1,0 @@
-from polycube.cover.worker import Task, Worker  # noqa: F401
