@@ -13,19 +13,26 @@ COUNTS = [
     (Family.POLYCUBES, "free", [1, 1, 2, 7, 23, 112, 607, 3811]),
     (Family.POLYSTICKS, "free", [1, 2, 5, 16, 55, 222, 950, 4265]),
     (Family.POLYSTICKS, "one_sided", [1, 2, 7, 25, 99, 416, 1854, 8411]),
+    (Family.POLYIAMONDS, "free", [1, 1, 1, 3, 4, 12, 24, 66, 160]),
+    (Family.POLYIAMONDS, "one_sided", [1, 1, 1, 4, 6, 19, 43, 120, 307]),
+    (Family.POLYHEXES, "free", [1, 1, 3, 7, 22, 82, 333]),
+    (Family.POLYHEXES, "fixed", [1, 3, 11, 44, 186, 814, 3652]),
+    (Family.POLYSPHERES, "one_sided", [1, 1, 4, 25, 210]),
+    (Family.POLYSPHERES, "free", [1, 1, 4, 20, 131]),
 ]
 
 
 @pytest.mark.parametrize(("family", "kind", "counts"), COUNTS)
-def test_shape_counts_to_order_eight(family, kind, counts):
-    assert [getattr(census(family, order), kind) for order in range(1, 9)] == counts
+def test_shape_counts(family, kind, counts):
+    assert [getattr(census(family, order), kind) for order in range(1, len(counts) + 1)] == counts
 
 
 @pytest.mark.parametrize("family", Family)
 def test_shapes_are_connected_and_of_their_order(family):
-    shapes = free_shapes(family, 6)
-    assert len(set(shapes)) == census(family, 6).free
-    assert all(len(set(shape)) == 6 and len(family.lattice.components(shape)) == 1 for shape in shapes)
+    order = min(6, family.max_order - 1)
+    shapes = free_shapes(family, order)
+    assert len(set(shapes)) == census(family, order).free
+    assert all(len(set(shape)) == order and len(family.lattice.components(shape)) == 1 for shape in shapes)
 
 
 @pytest.mark.parametrize("order", [0, 13, 10**6])

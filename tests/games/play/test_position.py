@@ -29,6 +29,10 @@ PUZZLES = {
     "one-sided sticks": replace(STICKS, flip=False),
     "upright": UPRIGHT,
     "one-sided upright": replace(UPRIGHT, flip=False),
+    "triangles": load_puzzle("rhombus-4", pieces="hexiamonds"),
+    "one-sided hexagons": load_puzzle("hexagon-3", pieces="one-sided-tetrahexes"),
+    "balls": Puzzle(Board.box(5, 5, lattice="spheres"), parse_pieces("V3,L4,N", Lattice("spheres"))),
+    "no turning": replace(load_puzzle("5x5", pieces="tetrominoes"), turn=False),
 }
 
 
@@ -45,6 +49,19 @@ def test_filling_the_board_solves_it():
 def test_a_full_board_is_not_solved_while_a_piece_that_must_be_used_is_left():
     greedy = replace(SQUARE, pieces=(DOMINO, Piece("M", ((0, 0, 0),))))
     assert not put(Position(greedy), LOW, HIGH).solved
+
+
+def test_turns_are_clockwise_and_a_flip_swaps_left_and_right():
+    for kind, name, degrees in [("flat", "L", 90), ("triangles", "P", 60), ("balls", "L4", 90)]:
+        puzzle = PUZZLES[kind]
+        pose = resting_pose(puzzle, name)
+
+        def spread(pose, puzzle=puzzle):
+            points = [complex(*puzzle.lattice.centre(cell)[:2]) for cell in pose.cells]
+            return sum((point - sum(points) / len(points)) ** 3 for point in points)
+
+        assert spread(turned(puzzle, pose)) == pytest.approx(spread(pose) * 1j ** (-3 * degrees / 90))
+        assert spread(flipped(puzzle, pose)) == pytest.approx(-spread(pose).conjugate())
 
 
 def test_undo_and_redo_walk_the_moves_and_a_new_move_ends_redo():
