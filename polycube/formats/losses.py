@@ -8,6 +8,7 @@ def remark_on_losses(puzzle: Puzzle, suffix: str) -> None:
     """Say what the puzzle's own file held that a .toml or .xmpuzzle file of it does not."""
     lost = list(puzzle.unread)
     if suffix.lower() == ".xmpuzzle":
+        lost = [thing + ", except any chosen here" * ("saved assembl" in thing) for thing in lost]
         unused = [piece.name for piece in puzzle.pieces if piece.most == 0]
         lost += ["the cells' labels"] * bool(puzzle.board.labels)
         lost += [f"the pieces with a count of 0 ({', '.join(unused)})"] * bool(unused)

@@ -102,6 +102,7 @@ def _card(piece: "Piece") -> tuple[list[str], list[str], list[str]]:
     notes += [mark for mark, applies in marks.items() if applies]
     layers = [layer.splitlines() for layer in (str(piece).split("\n\n") if piece.lattice.layered else [str(piece)])]
     width = max(len(line) for layer in layers for line in layer)
+    layers = [[""] * (max(map(len, layers)) - len(layer)) + layer for layer in layers]
     picture = [_NEXT_LAYER.join(line.ljust(width) for line in row).rstrip() for row in zip(*layers, strict=True)]
     return [piece.name + ("" if copies == 1 else f":{copies}")], picture, notes
 

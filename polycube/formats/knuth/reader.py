@@ -7,11 +7,8 @@ from pathlib import Path
 from polycube import notices
 from polycube.cover.problem import ExactCover
 from polycube.errors import PuzzleError
-from polycube.formats.knuth.writer import to_dlx
 from polycube.formats.reading import at, read_text, suggestion
 from polycube.geometry.limits import MAX_PLACEMENTS
-
-__all__ = ["DlxFile", "read_dlx", "to_dlx"]
 
 MAX_ITEMS = 1_000_000
 _MAX_BYTES = 200_000_000

@@ -2,7 +2,7 @@
 
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from polycube.errors import PuzzleError
 from polycube.formats.puzzle.boxes import box_name, is_named, parse_box
@@ -82,7 +82,7 @@ def _cells(value: str | list[Any], owner: str) -> tuple[list[Cell], frozenset[Ce
             raise PuzzleError(f"{value} has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
         return list(product(range(x), range(y), range(z))), frozenset()
     if (text := picture_text(value)) is None:
-        return CUBES.as_shape(value, owner), frozenset()
+        return CUBES.as_shape(cast(list[Any], value), owner), frozenset()
     picture = read_picture(text, CUBES)
     if picture.lettered:
         raise PuzzleError(f"{owner} is drawn in several marks. Use # and dots.")

@@ -41,8 +41,8 @@ def drawn_pieces(picture: Picture, lattice: Lattice) -> tuple[Piece, ...]:
         alike[shapes[0]].append(name)
     count = sum(piece.least for piece in pieces)
     notices.tell(f"The letters are not known pieces, so the picture defines {count} of its own: {some(parts)}.")
-    if letter := next((name for name in parts if name != name.upper() and name.upper() in parts), None):
-        notices.tell(f"Letter case counts here: {letter.upper()} and {letter} are two pieces.")
+    if small := next((name for name in parts if name != name.upper() and name.upper() in parts), None):
+        notices.tell(f"Letter case counts here: {small.upper()} and {small} are two pieces.")
     if names := next((names for names in alike.values() if len(names) > 1), None):
         notices.tell(
             f"Pieces {some(names)} have one shape, and swapping them counts as another solution. "

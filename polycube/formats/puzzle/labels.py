@@ -34,7 +34,7 @@ def read_labels(value: str | list[Any], cells: Iterable[Cell], lattice: Lattice)
     typed, rows = [(number, words) for number, words in split if words], picture_rows(cells, lattice)
     if len(typed) != len(rows):
         raise PuzzleError(f"There are {len(typed)} rows of words for the board's {len(rows)}. Give a line for each.")
-    labels = {}
+    labels: dict[Cell, str] = {}
     for (number, words), row in zip(typed, rows, strict=True):
         if len(words) != len(row):
             raise PuzzleError(
@@ -45,7 +45,7 @@ def read_labels(value: str | list[Any], cells: Iterable[Cell], lattice: Lattice)
     return labels
 
 
-def _listed_label(entry: object) -> tuple[Cell, str]:
+def _listed_label(entry: Any) -> tuple[Cell, str]:
     match entry:
         case [*place, str() | int() as label] if len(place) == 3 or (len(place) == 2 and isinstance(label, str)):
             if str(label).strip() and str(label).isprintable() and "," not in str(label):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeGuard
 
 from polycube import notices
 from polycube.errors import PuzzleError
@@ -37,7 +37,7 @@ def read_shape(
     value: str | list[Any],
     lattice: Lattice,
     owner: str,
-    names: Collection[str] = "FILNPTUVWXYZ",
+    names: Collection[str] = (),
     *,
     as_given: bool = False,
 ) -> tuple[list[Cell], Picture]:
@@ -46,13 +46,13 @@ def read_shape(
     A box lies with its longest side along x, unless it is to stay `as_given`.
     """
     text = picture_text(value)
-    if text is None and isinstance(value, str):
-        return cells_of_box(value, lattice, as_given=as_given), Picture()
-    if text is None and lattice.cubic and _are_bits(value) and _read_as_rows(list(value), lattice, owner):
-        text = _drawn(list(value))
+    if text is None and lattice.cubic and _are_bits(value) and _read_as_rows(value, lattice, owner):
+        text = _drawn(value)
     if text is not None:
         picture = read_picture(text, lattice, names)
         return lattice.as_shape(picture.marks, owner), picture
+    if isinstance(value, str):
+        return cells_of_box(value, lattice, as_given=as_given), Picture()
     if not lattice.layered and (short := next((row for row in value if isinstance(row, list) and len(row) == 2), None)):
         raise PuzzleError(
             f"{short!r} should be 3 whole numbers: [x, y, 0] for a stick to the right, [x, y, 1] for one upwards."
@@ -60,7 +60,7 @@ def read_shape(
     return lattice.as_shape(value, owner), Picture()
 
 
-def _are_bits(rows: object) -> bool:
+def _are_bits(rows: object) -> TypeGuard[list[list[int]]]:
     return (
         isinstance(rows, list)
         and all(

@@ -13,8 +13,6 @@ from polycube.formats.text.picture import Picture, read_picture
 from polycube.geometry.lattices.base import Cell, Lattice, as_cell
 from polycube.geometry.piece import Piece
 
-__all__ = ["read_shape"]
-
 Table = Mapping[str, Any]
 Keys = Mapping[str, tuple[type | tuple[type, ...], str]]  # each key's types, and an example of its value
 

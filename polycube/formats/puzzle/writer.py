@@ -21,20 +21,20 @@ _BOARD_KEYS = ("board", "box", "optional", "labels", "colours", "max_holes")
 
 def to_data(puzzle: Puzzle) -> dict[str, Any]:
     """The puzzle under the keys of a puzzle file, with every shape as a list of cells."""
-    data = {"name": puzzle.name, "flip": puzzle.flip, **_unless_turning(puzzle), **board_data(puzzle.board)}
+    data = {"name": puzzle.name, "flip": puzzle.flip, **_unless_turning(puzzle), **_board_data(puzzle.board)}
     if puzzle.max_holes is not None:
         data["max_holes"] = puzzle.max_holes
     if puzzle.board.colours or puzzle.colour_pairs:
         data["colour_pairs"] = _listed(sorted(puzzle.colour_pairs))
     data |= _given(
         palette=["#" + bytes(colour).hex() for colour in puzzle.palette],
-        piece=[piece_data(piece) for piece in puzzle.pieces],
+        piece=[_piece_data(piece) for piece in puzzle.pieces],
         placed=[placement_data(placement) for placement in puzzle.placed],
     )
     return {"format": least_format(data), **data}
 
 
-def board_data(board: Board) -> dict[str, Any]:
+def _board_data(board: Board) -> dict[str, Any]:
     extras = _given(optional=_listed(sorted(board.optional)), colours=_coloured(sorted(board.colours.items())))
     extras |= _given(labels=[[*cell, label] for cell, label in sorted(board.labels.items())])
     return {"lattice": str(board.lattice), "board": _listed(board.cells), **extras}
@@ -85,7 +85,7 @@ def _coloured(cells: Iterable[tuple[Cell, int]]) -> list[list[int]]:
     return [[*cell, colour] for cell, colour in cells if colour]
 
 
-def piece_data(piece: Piece) -> dict[str, Any]:
+def _piece_data(piece: Piece) -> dict[str, Any]:
     table: dict[str, Any] = {"name": piece.name, "shape": _listed(piece.cells)}
     if piece.least != piece.most:
         table["count"] = [piece.least, "any" if piece.most is None else piece.most]

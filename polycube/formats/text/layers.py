@@ -16,10 +16,14 @@ def is_compact(cells: Collection[Cell], lattice: Lattice = CUBES) -> bool:
 def layers(cells: Collection[Cell], lattice: Lattice) -> Iterator[list[Cell | None]]:
     """The rows of the picture, with an empty one between layers. None stands for a column between two cells."""
     columns, rows, heights = (range(min(v), max(v) + 1) for v in zip(*map(lattice.to_picture, cells), strict=True))
+    if lattice.staggered and len(columns) == 1:  # so that the rows in between get a dot
+        columns = range(columns[0], columns[0] + 2)
+    backs = {layer: row for _, row, layer in sorted(map(lattice.to_picture, cells), key=lambda spot: spot[1])}
     for layer in heights:
         if layer > heights[0]:
             yield []
-        for row in reversed(rows):
+        # Last rows line up, so the layers of a pile of balls need no empty rows at the back.
+        for row in reversed(range(rows[0], backs.get(layer, rows[0]) + 1) if lattice.cell_shape == "ball" else rows):
             yield [lattice.from_picture(column, row, layer) for column in columns]
 
 

@@ -17,8 +17,6 @@ from polycube.geometry.lattices import STICKS, TRIANGLES, Lattice
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.limits import MAX_CELLS
 
-__all__ = ["NOTHING", "OPTIONAL", "REQUIRED", "Picture", "drawn_lattice", "draws_sticks", "read_picture"]
-
 _LEGEND = re.compile(r"\s*((?:\w\s+)*\w)\s*=\s*(\S.*)")
 _LATTICE = re.compile(r"\s*lattice\s*=\s*[\"']?(\w+)[\"']?\s*", re.IGNORECASE)
 _LABELS = re.compile(r"  \(([^()]*)\)$")
@@ -59,10 +57,6 @@ def drawn_lattice(text: str) -> Lattice | None:
     return TRIANGLES if any(re.search(r"/[^\s/]\\|\\[^\s\\]/|\^ ?v|v ?\^|[△▲] ?[▽▼]", line) for line in lines) else None
 
 
-def draws_sticks(text: str) -> bool:
-    return drawn_lattice(text) is STICKS
-
-
 def read_picture(text: str, lattice: Lattice, names: Collection[str] = (), over: Picture | None = None) -> Picture:
     """`names` are those that its letters may stand for, and `over` is a picture that this one is laid out like.
 
@@ -98,7 +92,8 @@ def _check_size(text: str) -> None:
 
 def _split(text: str) -> tuple[dict[int, str], dict[str, str], dict[int, list[str]]]:
     """The rows by their line numbers, the legend, and the labels in brackets at the end of each row."""
-    rows, legend, notes = {}, {}, {}
+    rows, notes = {}, {}
+    legend: dict[str, str] = {}
     for number, line in enumerate(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).splitlines(), 1):
         line = re.sub(r"[^\S\t]", " ", line.rstrip())
         if entry := _LEGEND.fullmatch(line):

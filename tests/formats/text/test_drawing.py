@@ -1,15 +1,18 @@
 import io
 import random
+import tomllib
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from random_puzzles import as_solution, solved_puzzle
 from rich.console import Console
 
 from polycube.formats.puzzle.reader import from_data
-from polycube.formats.puzzle.writer import to_data
-from polycube.formats.text.drawing import draw, styled
+from polycube.formats.puzzle.writer import to_data, to_toml
+from polycube.formats.text.drawing import draw, solutions_text, styled
 from polycube.geometry.board import Board
+from polycube.geometry.lattices import HEXAGONS, SPHERES, TRIANGLES
 from polycube.geometry.lattices.base import shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
@@ -104,3 +107,25 @@ def test_cells_far_apart_are_listed():
 def test_a_bare_stick_board_reads_back():
     puzzle = load_puzzle("2x3", pieces="tetrasticks", allow_holes=True)
     assert read_back(draw(puzzle), puzzle).board == puzzle.board
+
+
+@pytest.mark.parametrize("lattice", [TRIANGLES, HEXAGONS, SPHERES])
+def test_any_shape_on_the_other_lattices_is_printed_and_written_to_read_back(lattice):
+    for seed in range(60):
+        rng = random.Random(seed)
+        room = [cell for cell in product(range(5), range(4), range(seed % 3 + 1)) if not lattice.cell_fault(cell)]
+        cells = rng.sample(room, rng.randint(1, 9))
+        piece = Piece("A", tuple(cells), lattice=lattice)
+        puzzle = Puzzle(Board(tuple(cells), lattice=lattice), (piece,))
+        assert from_data(tomllib.loads(to_toml(puzzle)), "test") == puzzle, seed
+        for picture in (draw(puzzle), draw(Solution(puzzle, (Placement.of("A", cells),)))):
+            again = from_data({"board": picture, "piece": [piece]}, "test")
+            assert (again.lattice, tuple(lattice.to_origin(again.board.cells))) == (lattice, piece.cells), seed
+        assert len(again.placed) == 1
+
+
+def test_solutions_as_text_have_titles_and_each_reads_back():
+    solution = replace(position("aab\nccb\n\na b c = domino", "domino:3"), number=7)
+    text = solutions_text([solution])
+    assert text.startswith("Solution 7 of puzzle:\n\nA A B\n")
+    assert read_back(text, solution.puzzle).placed == solution.placements

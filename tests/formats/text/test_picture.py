@@ -1,7 +1,7 @@
 import pytest
 
 from polycube.errors import PuzzleError
-from polycube.formats.text.picture import draws_sticks, read_picture
+from polycube.formats.text.picture import drawn_lattice, read_picture
 from polycube.geometry.lattices import CUBES, STICKS
 
 CLEAN = {(0, 1, 0): "#", (1, 1, 0): "#", (2, 1, 0): "+", (0, 0, 0): "#", (1, 1, 1): "#", (0, 0, 1): "#"}
@@ -66,8 +66,8 @@ def test_sticks_off_the_grid_are_refused(text):
 
 
 def test_tells_sticks_from_cubes():
-    assert draws_sticks("+--+") and draws_sticks("+\n|\n+")
-    assert not draws_sticks("++\n+#") and not draws_sticks("AA\n\nA = +-+")
+    assert drawn_lattice("+--+") is drawn_lattice("+\n|\n+") is STICKS
+    assert not drawn_lattice("++\n+#") and not drawn_lattice("AA\n\nA = +-+")
 
 
 def test_a_huge_picture_is_refused():
