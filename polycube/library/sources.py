@@ -73,5 +73,6 @@ def _unknown(text: str, suffix: str) -> PuzzleError:
     if os.path.exists(text):
         return PuzzleError(f"{text} is not a kind of file that holds a puzzle. Give {_KINDS}.")
     files = [text + ending for ending in SUFFIXES if os.path.exists(text + ending)]
-    hint = f" Did you mean {files[0]}?" if files else suggestion(text, catalogue.paths())
+    names = files[:1] or [entry.name for entry in catalogue.search(text) if len(text) > 2][:4]
+    hint = f" Did you mean {' or '.join(names)}?" if names else suggestion(text, catalogue.paths())
     return PuzzleError(f"There is no puzzle named {text!r}.{hint} Give {_KINDS}.")

@@ -113,14 +113,11 @@ def _unread(root: Element, problem: Element, unknown: list[str], drawings: list[
     shapes = root.findall("shapes/voxel")
     uses = [use for use in problem.findall("shapes/shape") if _read_count(use, "")[1]] + problem.findall("result")
     counts = {
-        "other problem": len(root.findall("problems/problem")) - 1,
-        "shape that it does not use": len(shapes) - len({number(use, "id", "") for use in uses}),
-        "saved assembly": len(problem.findall("solutions/solution")),
+        ("other problem", "other problems"): len(root.findall("problems/problem")) - 1,
+        ("unused shape", "unused shapes"): len(shapes) - len({number(use, "id", "") for use in uses}),
+        ("saved assembly", "saved assemblies"): len(problem.findall("solutions/solution")),
     }
-    for thing, count in counts.items():
-        plural = thing.replace("problem", "problems").replace("shape", "shapes").replace("bly", "blies")
-        if count:
-            yield f"{count:,} {thing if count == 1 else plural}"
+    yield from (f"{count:,} {one if count == 1 else many}" for (one, many), count in counts.items() if count)
     things = {
         "saved moves": any(problem.findall(f"solutions/solution/{tag}") for tag in ("separation", "separationInfo")),
         "the recorded counts": "assemblies" in problem.attrib,

@@ -9,12 +9,10 @@ from polycube.errors import PuzzleError
 from polycube.formats.models.cells import is_model, model_cells
 from polycube.formats.puzzle.building import build_puzzle
 from polycube.formats.puzzle.changes import UNCHANGED, Changes
-from polycube.formats.puzzle.keys import FORMAT, KNOWN_KEYS, PUZZLE_KEYS, TABLE_KEYS
+from polycube.formats.puzzle.keys import FORMAT, PUZZLE_KEYS, TABLE_KEYS
 from polycube.formats.puzzle.tables import check_keys, tables_of
 from polycube.formats.reading import at, check_format, read_text
 from polycube.geometry.puzzle import Puzzle
-
-__all__ = ["KNOWN_KEYS", "from_data", "read_data", "read_file_data", "read_puzzle"]
 
 
 def read_puzzle(path: str | Path, changes: Changes = UNCHANGED) -> Puzzle:

@@ -69,6 +69,8 @@ def read_picture(text: str, lattice: Lattice, names: Collection[str] = (), over:
     pointed = lattice.layered and len(lattice.kinds) > 1
     symbols -= set("/\\" + UPWARD + DOWNWARD) if pointed else set()
     strange = {symbol for symbol in symbols if not names_meant(legend.get(symbol, symbol), names)}
+    if sum(row.count(REQUIRED) for row in rows.values()) > MAX_CELLS:  # refused before the slow part
+        raise _too_many_cells()
     top_first = False
     if strange:
         rows, top_first = without_captions(rows, spaced_letters=not lattice.layered)
@@ -81,8 +83,12 @@ def read_picture(text: str, lattice: Lattice, names: Collection[str] = (), over:
     else:
         grid = Grid(dict(read_sticks(ink)))
     if len(grid.marks) > MAX_CELLS:
-        raise PuzzleError(f"The picture has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
+        raise _too_many_cells()
     return Picture(grid.marks, legend, _labels(grid.marks, notes), grid.first_kind)
+
+
+def _too_many_cells() -> PuzzleError:
+    return PuzzleError(f"The picture has more than {MAX_CELLS:,} cells, the limit. Make it smaller.")
 
 
 def _check_size(text: str) -> None:

@@ -3,6 +3,7 @@ import json
 import logging
 
 import pytest
+from commands import run
 from stored import SAMPLES
 
 from polycube.errors import PuzzleError
@@ -243,11 +244,11 @@ def test_bad_saved_assemblies_are_refused_but_never_stop_a_search(file, texts, c
     assert distinct(path) == 2
 
 
-def test_the_commands_take_a_file(cube, tmp_path):
-    answer = json.loads(cube("solve", KNOT, "--buildable", "--json").stdout)
+def test_the_commands_take_a_file(tmp_path):
+    answer = json.loads(run("solve", KNOT, "--buildable", "--json").stdout)
     assert [answer[key] for key in ("distinct", "buildable", "top_level", "complete")] == [43, 11, 6, True]
-    assert ": 11.\nNone is invalid" in cube("verify", KNOT).stdout
-    assert cube("export", KNOT, "--saved", "--solution", 5, "-o", tmp_path / "one.xmpuzzle").returncode == 0
+    assert ": 11.\nNone is invalid" in run("verify", KNOT).stdout
+    assert run("export", KNOT, "--saved", "--solution", 5, "-o", tmp_path / "one.xmpuzzle").returncode == 0
     [one] = saved_assemblies(tmp_path / "one.xmpuzzle")
     assert one.placements == saved_assemblies(KNOT)[4].placements
 
@@ -265,7 +266,7 @@ def test_the_credit_and_the_name_survive_both_conversions_and_the_rest_is_named(
         file(text.replace("</puzzle>", "<comment>© A. &lt;B&gt;\n2001</comment></puzzle>")), no_flip=True
     )
     remark_on_losses(first, ".toml")
-    assert "1 other problem; 1 shape that it does not use" in caplog.text
+    assert "1 other problem; 1 unused shape" in caplog.text
     (tmp_path / "between.toml").write_text(to_toml(first), encoding="utf-8")
     last = read_xmpuzzle(file(to_xmpuzzle(load_puzzle(tmp_path / "between.toml"))))
     assert (last.name, last.about, last.unread) == ("Three & no more", "© A. <B>\n2001", ())

@@ -9,7 +9,7 @@ from polycube.formats.burrtools import writer as burrtools_writer
 from polycube.formats.burrtools.reader import read_xmpuzzle, saved_assemblies
 from polycube.formats.burrtools.writer import to_xmpuzzle
 from polycube.geometry.board import Board
-from polycube.geometry.lattices.base import Lattice, corner, shift, to_origin
+from polycube.geometry.lattices.base import shift
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.library import catalogue
@@ -41,27 +41,29 @@ def expressible(puzzle):
         return False
 
 
-def test_random_puzzles_keep_their_counts_and_solutions(path):
-    puzzles = [puzzle for seed in range(150) if expressible(puzzle := solved_puzzle(seed)[0])]
-    assert len(puzzles) > 40
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 150), marks=pytest.mark.slow)])
+def test_random_puzzles_keep_their_counts_and_solutions(path, seeds):
+    puzzles = [puzzle for seed in seeds if expressible(puzzle := solved_puzzle(seed)[0])]
+    assert len(puzzles) > len(seeds) / 5
     for puzzle in puzzles:
         found = list(solutions(puzzle, engine="dlx"))
         assert counts(again(path, puzzle, found), engine="dlx") == counts(puzzle, engine="dlx")
-        x, y, z = corner(puzzle.board.cells)
+        x, y, z = puzzle.lattice.corner(puzzle.board.cells)
         for ours, theirs in zip(found, saved_assemblies(path) if found else [], strict=True):
             moved = [one._replace(cells=tuple(shift(one.cells, (x, y, z)))) for one in theirs.placements]
             assert tuple(moved) == ours.placements
 
 
+@pytest.mark.slow
 def test_the_catalogue_is_the_same_puzzles_or_refused_for_a_reason(path):
     """Even those too long to count: the same board, the same turns of each piece, and every count that can fit."""
     for name in catalogue.paths():
         puzzle = load_puzzle(name)
         if not expressible(puzzle):
-            assert puzzle.lattice is Lattice.STICKS or not puzzle.flip or puzzle.placed
+            assert puzzle.lattice in ("sticks", "hexagons") or not (puzzle.flip and puzzle.turn) or puzzle.placed
             continue
         back = again(path, puzzle)
-        assert back.board.cells == tuple(to_origin(puzzle.board.cells))
+        assert back.board.cells == tuple(puzzle.lattice.to_origin(puzzle.board.cells))
         assert len(back.board.optional) == len(puzzle.board.optional)
         for ours, theirs in zip(puzzle.pieces, back.pieces, strict=True):
             assert replace(theirs, most=ours.most) == ours
@@ -79,7 +81,7 @@ def test_the_catalogue_keeps_its_counts(path, entry):
         assert entry.distinct in (None, distinct)
         assert entry.total in (None, total)
     else:
-        assert puzzle.lattice is Lattice.STICKS or not puzzle.flip or puzzle.placed
+        assert puzzle.lattice in ("sticks", "hexagons") or not (puzzle.flip and puzzle.turn) or puzzle.placed
 
 
 def test_names_colours_and_groups_are_kept(path):

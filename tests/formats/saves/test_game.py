@@ -38,7 +38,10 @@ def test_everything_survives_a_round_trip(tmp_path):
         ({"moves": None}, "moves"),
         ({"puzzle": 3}, "game.json"),
         ({"moves": [7]}, "move 1"),
-        ({"moves": [{"name": "I", "cells": [[x, 0] for x in range(5)]}] * 2}, "move 2: I has already been played"),
+        (
+            {"moves": [{"name": "I", "cells": [[x, 0] for x in range(5)]}] * 2},
+            "move 2: I cannot be played there: no I is left",
+        ),
     ],
 )
 def test_damage_is_named(tmp_path, changes, message):

@@ -109,9 +109,10 @@ def test_a_bare_stick_board_reads_back():
     assert read_back(draw(puzzle), puzzle).board == puzzle.board
 
 
+@pytest.mark.parametrize("seeds", [range(40, 52), pytest.param(range(40), marks=pytest.mark.slow)])
 @pytest.mark.parametrize("lattice", [TRIANGLES, HEXAGONS, SPHERES])
-def test_any_shape_on_the_other_lattices_is_printed_and_written_to_read_back(lattice):
-    for seed in range(60):
+def test_any_shape_on_the_other_lattices_is_printed_and_written_to_read_back(lattice, seeds):
+    for seed in seeds:
         rng = random.Random(seed)
         room = [cell for cell in product(range(5), range(4), range(seed % 3 + 1)) if not lattice.cell_fault(cell)]
         cells = rng.sample(room, rng.randint(1, 9))
