@@ -37,6 +37,12 @@ def build_puzzle(
     Unless `board_needed`, pieces with no board are laid out side by side on one that is just their shape.
     """
     data = _checked(data, board_needed)
+    pieces_given = changes.replace_pieces or "pieces" in data or "piece" in data
+    if not pieces_given and (changes.without or data.get("without")) and picture_text(data.get("board")):
+        # The picture's letters may define the pieces, so those to leave out are looked for once it is read.
+        whole = build_puzzle({**data, "without": []}, replace(changes, without=None), board_place)
+        kept = {"piece": list(whole.pieces), "without": data.get("without", [])}
+        return replace(whole, pieces=chosen_pieces(kept, changes, whole.lattice))
     lattice, pieces = _lattice_and_pieces(data, changes)
     turn = may_turn(data, changes)
     picture = Picture()
@@ -55,7 +61,6 @@ def build_puzzle(
     matching = [[colour, colour] for colour in sorted(set(board.colours.values()))]
     pairs = number_rows(data.get("colour_pairs", matching), 2, "[piece colour, board colour]")
     placed += [_placed(table, board.lattice, number) for number, table in enumerate(tables_of(data, "placed"), 1)]
-    pieces_given = changes.replace_pieces or "pieces" in data or "piece" in data
     if no_default := not pieces_given and not board.lattice.cubic:
         pieces = (Piece("stand-in", board.cells[:1], lattice=board.lattice),)  # until letters define the real ones
     puzzle = Puzzle(

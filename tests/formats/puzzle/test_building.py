@@ -90,6 +90,7 @@ def test_a_lettered_picture_defines_its_pieces(caplog):
     assert (len(puzzle.board.cells), len(puzzle.board.optional), puzzle.placed) == (12, 1, ())
     assert "B, bar have one shape" in caplog.text
     assert [piece.least for piece in build("aabb\nccca\n...a\n\na b = a").pieces] == [3, 1]
+    assert list(build("AAF\nAFF", Changes(without="F")).by_name) == ["A"]
     assert len(build("🟥🟥🟦\n🟩🟦🟦").pieces) == len(build("10,10,11\n9,11,11").pieces) == 3
 
 
