@@ -47,7 +47,8 @@ def check_export(path: Path, settings: ExportSettings = DEFAULTS, solutions: int
     if solutions > kind.most_solutions:
         roomier = _suffixes(row for row in FORMATS if row.most_solutions >= solutions and not row.switch)
         most = "only one solution" if kind.most_solutions == 1 else f"at most {kind.most_solutions:,} solutions"
-        raise PuzzleError(f"{path} can show {most}. Choose fewer" + f", or write one of: {roomier}" * bool(roomier))
+        remedy = "Choose one" if kind.most_solutions == 1 else "Choose fewer"
+        raise PuzzleError(f"{path} can show {most}. {remedy}" + (f", or write one of: {roomier}" if roomier else "."))
     check_writable(path)
     if kind.check:
         kind.check(path, settings, solutions)

@@ -1,7 +1,7 @@
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
@@ -12,9 +12,11 @@ from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import Sameness
 from polycube.viewer.export.settings import ExportSettings, Layout, PaperSize, parse_pixels
 
+if TYPE_CHECKING:
+    from polycube.tasks.selection import SolutionChoice
+
 _MAKING, _PICTURES = "Printing (.stl, .3mf) and laser cutting (.svg, .dxf)", "Pictures and paper"
 _SOURCE = get_args(choosing.SourceArgument)[1]
-_ANY_CUBES = "1x1x1"  # the fit test needs no puzzle, only a kind of cell
 
 
 def _switch(panel: str, flag: str, text: str) -> Any:
@@ -87,8 +89,6 @@ def command(
     from polycube.files import check_not_source
     from polycube.viewer.export.writing import check_export, export
 
-    if not name and not making.fit_test:
-        raise PuzzleError("Say what to export, as in: cube export soma --layout plate -o soma.stl")
     check_not_source(output, name or "")
     settings = ExportSettings(
         layout,
@@ -104,7 +104,25 @@ def command(
     kind = check_export(output, settings)  # before a search for `--solution all`
     board_needed = kind.holds_board or settings.tray or settings.box
     with choosing.failing_without_solution(), err.status("Working...") if err.is_terminal else nullcontext():
-        source, wanted, numbers = which.open(name or _ANY_CUBES, changes, symmetry, threads, board_needed=board_needed)
+        if name is not None:
+            source, wanted, numbers = which.open(name, changes, symmetry, threads, board_needed=board_needed)
+        elif (changes.pieces and not board_needed) or making.fit_test:
+            source, wanted, numbers = _pieces_alone(changes)
+        else:
+            raise PuzzleError("Name a puzzle, as in: cube export soma --layout plate --tray -o soma.stl")
         written = export(source, output, settings, numbers, wanted)
     for path in written:
         out.print(f"Wrote {path}")
+
+
+def _pieces_alone(changes: options.PuzzleOptions) -> "SolutionChoice":
+    """With no pieces either, any cubes will do: the fit test needs only a kind of cell."""
+    from polycube.formats.puzzle.building import build_puzzle
+    from polycube.formats.puzzle.changes import Changes
+    from polycube.library.loading import load_pieces
+    from polycube.tasks.selection import SolutionChoice
+    from polycube.tasks.source import Source
+
+    pieces = load_pieces(changes.pieces or "soma", cells=changes.cells)
+    data = {"name": changes.pieces or "fit test", "piece": list(pieces)}
+    return SolutionChoice(Source(build_puzzle(data, Changes(without=changes.without), board_needed=False)))

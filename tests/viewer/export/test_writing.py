@@ -1,6 +1,8 @@
 import math
+from dataclasses import replace
 
 import pytest
+from commands import run
 
 from polycube.errors import PuzzleError
 from polycube.formats.burrtools.reader import saved_assemblies
@@ -104,13 +106,22 @@ def test_puzzle_files_read_back(tmp_path):
     assert len(saved_assemblies(tmp_path / "p.XMPUZZLE")) == 2
 
 
-def test_an_impossible_puzzle_can_still_be_converted_but_not_modelled(cube, tmp_path):
+def test_a_designers_credit_and_the_problems_name_survive_burrtools_files(tmp_path):
+    puzzle = replace(load_puzzle("3x20"), name="Long way", about="By a designer & friend")
+    export(Source(puzzle), tmp_path / "a.xmpuzzle")
+    assert run("export", "a.xmpuzzle", "-o", "b.xmpuzzle", cwd=tmp_path).returncode == 0
+    again = load_puzzle(tmp_path / "b.xmpuzzle")
+    assert (again.name, again.about) == (puzzle.name, puzzle.about)
+
+
+def test_an_impossible_puzzle_can_still_be_converted_but_not_modelled(tmp_path):
     export(Source(load_puzzle("4x5", pieces="tetrominoes")), tmp_path / "p.xmpuzzle")
-    result = cube("export", tmp_path / "p.xmpuzzle", "-o", tmp_path / "s.stl")
+    result = run("export", tmp_path / "p.xmpuzzle", "-o", tmp_path / "s.stl")
     assert result.returncode == 1 and "has no solution" in result.stderr
     assert not (tmp_path / "s.stl").exists()
 
 
+@pytest.mark.slow
 def test_without_opengl_a_picture_is_refused_and_a_model_is_written(cube, tmp_path, no_opengl):
     refused = cube("export", "soma", "-o", tmp_path / "s.png", env=no_opengl)
     assert refused.returncode == 2 and "apt install libosmesa6" in refused.stderr

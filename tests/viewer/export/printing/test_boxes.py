@@ -39,7 +39,11 @@ PACKING_BOXES = {
 }
 
 
-@pytest.mark.parametrize("board", BOARDS)
+def some_slow(cases, quick):
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
+
+
+@pytest.mark.parametrize("board", some_slow(BOARDS, ["ring", "stepped", "sticks", "triangles"]))
 def test_the_packed_pieces_fit_the_box_with_the_lid_on(packed, tmp_path, board):
     lattice, cells = BOARDS[board]
     export(listed([packed({"A": cells}, lattice)]), tmp_path / "b.3mf", ExportSettings(box=True))
@@ -66,7 +70,7 @@ def test_a_box_has_two_notches_and_its_name_and_prints_open_side_up(packed, tmp_
     assert hanging_area(meshes["box"]) == 0 and lid.slice(1).area() > 5 * lid.slice(5).area()
 
 
-@pytest.mark.parametrize("board", ["triangles", "hexagons", "pyramid", "tetrahedron"])
+@pytest.mark.parametrize("board", some_slow(list(BOARDS)[4:], ["triangles", "hexagons", "tetrahedron"]))
 def test_prisms_and_balls_get_a_tray_that_prints_level(packed, tmp_path, board):
     source = listed([packed({"A": BOARDS[board][1]}, BOARDS[board][0])])
     export(source, tmp_path / "t.3mf", ExportSettings(tray=True))
@@ -90,7 +94,7 @@ def test_a_boards_labels_are_cut_in_the_floor_even_where_cells_are_left_empty(pa
     assert floors[0].slice(4).num_contour() == 2  # no post stands on May
 
 
-@pytest.mark.parametrize("kind", PACKING_BOXES)
+@pytest.mark.parametrize("kind", some_slow(PACKING_BOXES, ["opening in the lid", "ledges"]))
 def test_a_packing_box_has_thin_walls_the_same_inside_and_a_cap_on_pins(packed, tmp_path, kind):
     walls = PACKING_BOXES[kind]
     source = listed([packed({"case": sorted(walls), "A": sorted(CAVITY - walls)})])

@@ -1,13 +1,13 @@
 import errno
 import sys
-import xml.etree.ElementTree as ElementTree
-import zipfile
 from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
+from commands import run
+from model_files import model_in, objects_in
 from solids import cells_inside, gap, is_sound, shells
 
 from polycube.errors import PuzzleError
@@ -24,8 +24,8 @@ HOOK = [cell for cell in RING if cell != (2, 2, 0)]  # (2, 1) and (1, 2) share a
 SCREW = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)]
 
 
-def test_solution_17_is_twelve_sound_bodies_a_clearance_apart(cube, tmp_path, box_solutions):
-    assert cube("export", "3x4x5", "--solution", 17, "-o", tmp_path / "s.stl").returncode == 0
+def test_solution_17_is_twelve_sound_bodies_a_clearance_apart(tmp_path, box_solutions):
+    assert run("export", "3x4x5", "--solution", 17, "-o", tmp_path / "s.stl").returncode == 0
     solution, bodies = box_solutions[16], shells(tmp_path / "s.stl")
     assert len(bodies) == 12 and all(is_sound(body) and body.volume > 0 for body in bodies)
     filled = [cells_inside(body, solution.puzzle.board.cells, 12) for body in bodies]
@@ -112,7 +112,7 @@ def test_the_tray_is_one_body_a_clearance_from_the_pieces(packed, tmp_path, shap
 def test_3mf_has_a_named_coloured_object_for_each_piece(packed, tmp_path):
     solution = packed({"4> & <é": RING, "d2/d5": [(1, 1, 0)]})
     export(listed([solution]), tmp_path / "s.3mf")
-    model = ElementTree.fromstring(zipfile.ZipFile(tmp_path / "s.3mf").read("3D/3dmodel.model"))
+    model = model_in(tmp_path / "s.3mf")
     groups = {
         group.get("id"): [one.get("color").lower()[:7] for one in group] for group in model.findall(".//{*}colorgroup")
     }
@@ -123,9 +123,7 @@ def test_3mf_has_a_named_coloured_object_for_each_piece(packed, tmp_path):
     }
     assert [item.get("objectid") for item in model.findall(".//{*}item")] == [whole.get("id")]
     assert [one.get("objectid") for one in whole.findall(".//{*}component")] == [one.get("id") for one in objects]
-    points = [[float(vertex.get(axis)) for axis in "xyz"] for vertex in objects[0].findall(".//{*}vertex")]
-    faces = [[int(face.get(f"v{at}")) for at in "123"] for face in objects[0].findall(".//{*}triangle")]
-    ring = trimesh.Trimesh(points, faces)
+    ring = objects_in(tmp_path / "s.3mf")["4> & <é"]
     assert is_sound(ring) and ring.volume > 0 and ring.extents == pytest.approx((35.7, 35.7, 11.7))
 
 

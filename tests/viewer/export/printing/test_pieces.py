@@ -37,6 +37,13 @@ def test_a_plate_needs_no_placements_and_remarks_on_pieces_that_cannot_fill_the_
     assert caplog.messages == ["These pieces cannot fill the board: they have 32 cells, and it has 64,000."]
 
 
+def test_pieces_and_the_fit_test_need_no_puzzle(tmp_path):
+    for arguments, count in ((["--pieces", "F,Y:2", "--layout", "plate"], 3), (["--fit-test"], 4)):
+        assert run("export", *arguments, "-o", "p.3mf", cwd=tmp_path).returncode == 0
+        assert len(objects_in(tmp_path / "p.3mf")) == count
+    assert "Name a puzzle" in run("export", "--pieces", "F", "--tray", "-o", "p.stl", cwd=tmp_path).stderr
+
+
 def test_a_file_with_no_board_is_printed_but_gets_no_tray(tmp_path):
     (tmp_path / "p.toml").write_text('[[piece]]\nname = "a"\nshape = "1x2x3"\n')
     assert run("export", "p.toml", "--layout", "plate", "-o", "p.stl", cwd=tmp_path).returncode == 0
