@@ -1,7 +1,6 @@
 """The one loop that runs a long search to its end or to a limit, saving it and reporting on it as it goes."""
 
 import threading
-import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any, NamedTuple, Protocol
@@ -56,7 +55,7 @@ def drive(
         if on_progress is not None:
             on_progress(*search.progress())
 
-    next_save, next_report = time.monotonic(), time.monotonic() + _REPORT_SECONDS
+    next_save, next_report = search_clock(), search_clock() + _REPORT_SECONDS
     with closing(search.steps()) as steps:
         for _ in steps:
             if must_stop():
@@ -68,8 +67,8 @@ def drive(
 
 def _do_if_due(chore: Callable[[], None], due: float, interval: float) -> float:
     """Returns when it is next due."""
-    if (start := time.monotonic()) < due:
+    if (start := search_clock()) < due:
         return due
     chore()
-    end = time.monotonic()
+    end = search_clock()
     return end + (interval and max(interval, _WORK_PER_CHORE * (end - start)))
