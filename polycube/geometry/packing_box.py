@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import product
 
-from polycube.geometry.lattices import CUBES
 from polycube.geometry.lattices.base import Cell, shift
 from polycube.geometry.puzzle import Puzzle
 
@@ -30,9 +29,9 @@ def packing_box(puzzle: Puzzle) -> PackingBox | None:
     if piece is None or not puzzle.lattice.cubic or (piece.least, piece.most) != (1, 1):
         return None
     placed = (placement.cells for placement in puzzle.placed if placement.name == BOX_NAME)
-    walls = frozenset(next(placed, None) or shift(piece.cells, CUBES.corner(board.cells)))
+    walls = frozenset(next(placed, None) or shift(piece.cells, board.lattice.corner(board.cells)))
     cavity = frozenset(board.cells) - walls
-    if not cavity or CUBES.extent(walls) != tuple(side + 2 for side in CUBES.extent(cavity)):
+    if not cavity or board.lattice.extent(walls) != tuple(side + 2 for side in board.lattice.extent(cavity)):
         return None
     x, y, z = board.size
     if x * y * z > 10 * len(board.cells):  # no box is so open, and its walls would take long to list
