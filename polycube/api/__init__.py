@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from polycube.api.building import make_board, make_piece, make_puzzle, piece_set
     from polycube.api.cards import make_cards
+    from polycube.api.catalogues import catalogue
     from polycube.api.choosing import export, pick, solutions
     from polycube.api.counting import count
     from polycube.api.covers import count_exact_covers, exact_covers
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "api.building": "make_board make_piece make_puzzle piece_set",
     "api.cards": "make_cards",
+    "api.catalogues": "catalogue",
     "api.choosing": "export pick solutions",
     "api.counting": "count",
     "api.covers": "count_exact_covers exact_covers",

@@ -1,6 +1,7 @@
 """Listing solutions, picking one, and exporting them."""
 
 import os
+import re
 from collections.abc import Generator, Iterable
 from dataclasses import fields
 from pathlib import Path
@@ -65,7 +66,7 @@ def pick(
     symmetry: SymmetryName = "all",
 ) -> Solution:
     """One solution of a puzzle or from a solutions file: the first, the one with this number, or one at "random"."""
-    if not isinstance(solution, str | None) and isinstance(solution, Iterable):
+    if isinstance(solution, Iterable) and not (isinstance(solution, str) and re.fullmatch(r"\d+|random", solution)):
         raise PuzzleError('pick takes one solution: a number, or "random". For several, use solutions.')
     opened = _source(source, symmetry).where(as_conditions(where))
     choice = resolve(opened, _selection(category, buildable, sort, DEFAULT_POSITIONS), solution, seed)

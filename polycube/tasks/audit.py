@@ -83,7 +83,7 @@ def _matcher(file: SolutionsFile) -> Matcher | None:
 
 def _check_partial(file: SolutionsFile, summary: dict[str, Any], numbers: Collection[int], found: Audit) -> None:
     """A file that was stopped early, or that keeps only some solutions, says how many lines it should have."""
-    keys = [key for key in ("buildable", "locked", "gave_up") if key in summary]
+    keys: list[str] = [key for key in ("buildable", "locked", "gave_up") if key in summary]
     if "only" in summary:
         keys = [str(summary["only"]).replace("-", "_")]
     keys = keys or [next((key for key in ("chosen", "matching") if key in summary), "distinct")]

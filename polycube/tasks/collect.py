@@ -1,11 +1,13 @@
 """What a solve does with each solution that it finds: filter it, take it apart, rank it and write it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
+from polycube.clock import search_clock
+from polycube.cover.running.pool import all_cores
 from polycube.disassembly.moves import DEFAULT_POSITIONS, Outcome, Verdict, VerdictCounts
 from polycube.formats.solutions.reader import header_line, solution_line
 from polycube.formats.solutions.writer import SolutionsWriter
@@ -14,6 +16,9 @@ from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
 from polycube.tasks.selection import judge
+
+_PORTION_SECONDS = 2.0
+_FEWEST_PER_THREAD = 16  # in a portion, since threads stand idle while its last solution is judged
 
 
 class Judging(NamedTuple):
@@ -57,6 +62,7 @@ class Collector:
     shown: list[Shown] = field(default_factory=list, init=False)
     first_locked: Shown | None = field(default=None, init=False)  # to say what is stuck if none can be built
     is_open: bool = field(default=False, init=False)
+    _portion: int = field(default=0, init=False)
     _writer: SolutionsWriter | None = field(default=None, init=False)
 
     @property
@@ -77,16 +83,12 @@ class Collector:
 
     def take(self, solutions: list[Solution]) -> int:
         passed, taken = self._filtered(solutions)
-        found: list[tuple[Solution, Verdict | None]] = [(solution, None) for solution in passed.values()]
+        found: Sequence[tuple[Solution, Verdict | None]] = [(solution, None) for solution in passed.values()]
         if self.judging is not None and passed:
-            judged = list(judge(passed.values(), self.judging.positions, self.threads, self.patience, self.counts))
+            judged = self._judge_some(list(passed.values()), self.judging.positions)
             if len(judged) < len(passed):
                 taken = list(passed)[len(judged)]
-            locked = (Shown(one, 0, str(verdict)) for one, verdict in judged if verdict.outcome is Outcome.LOCKED)
-            self.first_locked = self.first_locked or next(locked, None)
-            found = [
-                (solution, verdict) for solution, verdict in judged if self.judging.only in (None, verdict.outcome)
-            ]
+            found = [pair for pair in judged if self.judging.only in (None, pair[1].outcome)]
         self.matching += sum(index < taken for index in passed)
         self._stop_at_limit()
         best = sorted(found, key=lambda pair: self._order(pair[1].level if pair[1] else 0))[: self.show]
@@ -123,6 +125,16 @@ class Collector:
             if (image := self.only_if.keep(solution)) is not None:
                 passed[index] = image
         return passed, len(solutions)
+
+    def _judge_some(self, solutions: list[Solution], positions: int) -> list[tuple[Solution, Verdict]]:
+        """The first few seconds' worth, so that progress is reported and saved even while hard ones are judged."""
+        started, fewest = search_clock(), _FEWEST_PER_THREAD * (self.threads or all_cores())
+        some = solutions[: max(self._portion, fewest)]
+        judged = list(judge(some, positions, self.threads, self.patience, self.counts))
+        self._portion = int(len(some) * _PORTION_SECONDS / max(search_clock() - started, _PORTION_SECONDS / 64))
+        locked = (Shown(one, 0, str(verdict)) for one, verdict in judged if verdict.outcome is Outcome.LOCKED)
+        self.first_locked = self.first_locked or next(locked, None)
+        return judged
 
     def _stop_at_limit(self) -> None:
         if self.only_if is not None and self.only_if.limit is not None and self.matching >= self.only_if.limit:

@@ -73,6 +73,6 @@ def numbered(
                 if len(numbers) == len(sought):
                     break
     return [
-        replace(one, number=numbers.get(index), category=classifier and classifier.canonical(one).category)
+        replace(one, number=numbers.get(index), category=classifier.canonical(one).category if classifier else None)
         for index, one in enumerate(sought)
     ]

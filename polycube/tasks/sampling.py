@@ -19,6 +19,7 @@ from polycube.geometry.placements import all_fits
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
+from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.solve import settings_from, solve
 from polycube.tasks.images import ImageTable
@@ -27,6 +28,7 @@ from polycube.tasks.source import Places, Source
 from polycube.tasks.stopping import TimedStop
 
 MOST_LISTED = 100_000
+_NODES_PER_LISTED = 100
 _FEW = 200  # solutions that are quicker to list than to count again
 _FIRST_TRY_SECONDS, _PATIENCE_SECONDS = 3.0, 120.0
 _FIRST_FEW = 50  # to choose among, where no more can be done
@@ -36,28 +38,35 @@ def random_solution(source: Source, wanted: Selection, seed: int | None, stop: E
     """Raises `NoSolution` if none is wanted. Says so if the choice could not be uniform."""
     random, wanted = Random(seed), replace(wanted, by_level=False, only=wanted.outcome)
     patience = TimedStop(_PATIENCE_SECONDS, stop)
-    count = len(source.stored) if source.stored is not None else _count(source, patience)
+    count, listable = (len(source.stored), True) if source.stored is not None else _count(source, patience)
     if count == 0:
         raise source.no_solution()
-    if count is not None and (count <= MOST_LISTED or source.stored is not None):
+    if count is not None and listable:
         if not wanted.narrows and source.matcher is None:
             return choose(source, Places([random.randint(1, count)]), wanted, stop)[0]
         return _one_of(kept(source, wanted, stop=stop), source, wanted, random, stop)
     if count is not None and (drawn := _by_counting(source, wanted, random, patience)):
         return drawn
+    if stop is not None and stop.is_set():
+        raise Stopped
     why = "cannot all be counted" if count is None else "are too many to draw from"
     notices.warn(f"The solutions {why} in time, so this choice is not uniform: it is one of the first {_FIRST_FEW}.")
     with closing(kept(source, wanted, stop=stop)) as solutions:
         return _one_of(islice(solutions, _FIRST_FEW), source, wanted, random, stop)
 
 
-def _count(source: Source, patience: Event) -> int | None:
-    """Of all the puzzle's solutions. A count that looks hopeless is given up early."""
-    plain = replace(source, matcher=None)
-    if (count := plain.count(TimedStop(_FIRST_TRY_SECONDS, patience))) is not None or patience.is_set():
-        return count
-    outlook = forecast(source.puzzle, settings_from(source.symmetry, source.engine, source.threads))
-    return None if outlook.lower_bound or outlook.seconds.low > _PATIENCE_SECONDS else plain.count(patience)
+def _count(source: Source, patience: Event) -> tuple[int | None, bool]:
+    """How many solutions the puzzle has, unless counting looks hopeless, and whether they can be listed too."""
+    settings = settings_from(source.symmetry, source.engine, source.threads)
+    result = run(source.puzzle, settings, Limits(seconds=_FIRST_TRY_SECONDS, stop=patience), show=0)
+    if not result.complete and not patience.is_set():
+        outlook = forecast(source.puzzle, settings)
+        if not outlook.lower_bound and outlook.seconds.low < _PATIENCE_SECONDS:
+            result = run(source.puzzle, settings, Limits(stop=patience), show=0)
+    if not result.complete:
+        return None, False
+    # A count that took many nodes for each solution went through them one by one, so listing costs little more.
+    return result.distinct, result.distinct <= max(MOST_LISTED, result.nodes / _NODES_PER_LISTED)
 
 
 def _one_of(

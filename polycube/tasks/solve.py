@@ -19,7 +19,7 @@ from polycube.solving.driver import Limits, Watchers, run
 from polycube.solving.result import Result
 from polycube.solving.search import Settings
 from polycube.tasks.collect import Collector, Filter, Judging, Shown
-from polycube.tasks.pruning import narrowed
+from polycube.tasks.pruning import Keep, narrowed
 from polycube.tasks.rules import Condition, Matcher
 from polycube.tasks.selection import Selection
 from polycube.tasks.stopping import TimedStop
@@ -136,7 +136,8 @@ class SolveTask:
     def _filter(self, matcher: Matcher | None, patience: Event) -> tuple[Settings, Filter | None]:
         if matcher is None and self.category is None:
             return self.settings, None
-        settings, match, wanted = self.settings, matcher and matcher.match, Selection(self.category)
+        settings, wanted = self.settings, Selection(self.category)
+        match: Keep | None = matcher.match if matcher else None
         if matcher is not None and self.output is None and self.checkpoint is None:  # files keep the puzzle's numbers
             settings, match = narrowed(matcher, settings, patience)
 

@@ -106,9 +106,12 @@ class Source:
     def checked(self, solution: Solution) -> Solution:
         """A file's solutions are checked as they are used, since there may be millions."""
         if self.origin is not None and (found := faults(solution)):
-            raise PuzzleError(
-                f"{self.origin}: solution {solution.number} is not valid. {found[0]} Write the file again."
+            remedy = (
+                f"Leave out {option('saved')} to search afresh."
+                if is_burrtools(self.origin)
+                else "Write the file again."
             )
+            raise PuzzleError(f"{self.origin}: solution {solution.number} is not valid. {found[0]} {remedy}")
         return solution
 
     def no_solution(self) -> NoSolution:
@@ -148,7 +151,8 @@ class Source:
                 return {number: number for number in sought}, True
             if isinstance(self.stored, SolutionsFile):
                 return self.stored.places_of(sought), bool(self.size) and self.stored[0].number is not None
-        places, last, numbered = {}, max(sought), False
+        places: dict[int, int] = {}
+        last, numbered = max(sought), False
         with closing(self.stream(stop)) as solutions, notices.silenced():
             for place, solution in enumerate(solutions, 1):
                 if solution.number is None:

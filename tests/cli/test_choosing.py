@@ -4,6 +4,7 @@ import pytest
 from commands import answer, run
 from listings import listing
 
+from polycube.formats.burrtools.writer import to_xmpuzzle
 from polycube.formats.solutions.reader import read_solutions
 
 
@@ -57,6 +58,36 @@ def test_chosen_solutions_make_a_sound_file(tmp_path):
     assert run("solve", "soma", "--solution", "7,9", "-o", tmp_path / "two.jsonl").returncode == 0
     assert [solution.number for solution in read_solutions(tmp_path / "two.jsonl")] == [7, 9]
     assert run("verify", tmp_path / "two.jsonl").returncode == 0
+
+
+def test_of_saved_assemblies_only_the_one_that_is_drawn_is_checked(tmp_path, monkeypatch):
+    (tmp_path / "some.xmpuzzle").write_bytes(to_xmpuzzle(listing("soma")[0].puzzle, listing("soma")[:9]))
+    checked = []
+    for module in ("polycube.tasks.source", "polycube.formats.burrtools.reader"):
+        monkeypatch.setattr(f"{module}.faults", lambda solution: checked.append(solution.number))
+    done = run("export", "some.xmpuzzle", "--saved", "--solution", 7, "-o", "one.svg", cwd=tmp_path)
+    assert (done.returncode, checked) == (0, [7])
+
+
+def test_export_takes_rules_and_a_filtered_files_numbers(filtered, tmp_path):
+    path, numbers = filtered
+    for source in ([path], ["soma", "--where", "not V corner"]):
+        for options, number in (([], numbers[0]), (["--solution", numbers[-1]], numbers[-1])):
+            done = run("export", *source, *options, "-o", tmp_path / "one.txt")
+            assert (tmp_path / "one.txt").read_text().startswith(
+                f"Solution {number}\n"
+            ) and "not among" not in done.stderr
+
+
+def test_leave_is_taken_wherever_a_puzzle_is(tmp_path):
+    date = ("calendar", "--leave", "May,1")
+    count = answer("solve", *date, "-o", tmp_path / "may.jsonl")["distinct"]
+    assert 0 < count < 300 and answer("verify", tmp_path / "may.jsonl")["distinct"] == count
+    assert run("export", *date, "--solution", count, "-o", tmp_path / "last.txt").returncode == 0
+    assert answer("identify", tmp_path / "last.txt", "--puzzle", *date)["solution"] == count
+    assert answer("identify", tmp_path / "last.txt", *date[1:])["solution"] == count
+    for command in ("view", "play", "estimate", "cards"):
+        assert "--leave" in run(command, "--help").stdout
 
 
 def test_a_category():

@@ -5,9 +5,11 @@ from types import SimpleNamespace
 import pytest
 from commands import run
 
+import polycube
 from polycube import clock
 from polycube.disassembly import verdicts
 from polycube.formats.solutions.reader import read_solutions
+from polycube.formats.text.weights import draw_weights
 
 SHELL = (
     'board = "3x3x3"\npieces = "monomino"\n[[piece]]\nname = "shell"\n'
@@ -109,6 +111,21 @@ def test_compiling_the_disassembler_does_not_use_up_the_time_limit(monkeypatch):
     monkeypatch.setattr(verdicts, "verdicts", compiling_first)
     answer = json.loads(run("solve", "soma", "--buildable", "--time-limit", 600, "--json").stdout)
     assert hours and (answer["complete"], answer["buildable"]) == (True, 240)
+
+
+def test_progress_waits_for_the_solutions_that_are_still_to_judge(monkeypatch):
+    monkeypatch.setattr("polycube.cover.running.driver._REPORT_SECONDS", 0)
+    monkeypatch.setattr("polycube.tasks.collect._PORTION_SECONDS", 1e-9)
+    reports = []
+    polycube.solve("soma", buildable=True, threads=1, progress=lambda *report: reports.append(report))
+    early = [share for share, judged in reports if share and judged < 200]
+    assert len(early) > 5 and max(early) < 0.97
+
+
+def test_a_proof_shows_its_weights():
+    board = polycube.make_board("#.#\n###")
+    weights = dict(zip(board.cells[1:], (1, -12, 0, 3), strict=True))
+    assert draw_weights(board, weights) == "  1   .   3\n  * -12   0"
 
 
 def test_cover(tmp_path):

@@ -49,6 +49,6 @@ def test_too_many_to_list_are_drawn_by_counting_with_no_remark(monkeypatch, capl
 
 
 def test_where_they_cannot_be_counted_it_says_so(monkeypatch, caplog):
-    monkeypatch.setattr(sampling, "_count", lambda *_: None)
+    monkeypatch.setattr(sampling, "_count", lambda *_: (None, False))
     assert random_solution(Source(polycube.load("soma")), EVERY, 3).number <= 50
     assert "not uniform" in caplog.text
