@@ -21,12 +21,15 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["python.md", "exact-cover.md"])
+PAGES = [page.name for page in sorted(DOCS.glob("*.md")) if examples(page, "pycon")]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     test = doctest.DocTestParser().get_doctest("\n".join(examples(page, "pycon")), {}, page, page, 0)
     result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
-    assert result.attempted > 5 and not result.failed
+    assert result.attempted >= (6 if page in ("python.md", "exact-cover.md") else 1) and not result.failed
 
 
 @pytest.mark.parametrize("text", examples("puzzle-files.md", "toml"), ids=lambda text: text.splitlines()[0])

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from polycube.api.covers import count_exact_covers, exact_covers
     from polycube.api.fencing import find_fence
     from polycube.api.gaming import analyse_game
+    from polycube.api.inventing import invent
     from polycube.api.puzzle_files import load, save
     from polycube.api.questions import canonical, identify, images, neighbours, take_apart
     from polycube.api.searching import estimate, solve
     from polycube.api.solution_files import read_solutions, verify, write_solutions
+    from polycube.api.surveys import census
     from polycube.disassembly.moves import Verdict
     from polycube.errors import PuzzleError
     from polycube.geometry.board import Board
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from polycube.geometry.solution import Solution
     from polycube.inventing.cards.card import Card, Deck
     from polycube.solving.result import Result
+    from polycube.tasks.census.groups import Census, CensusGroup
+    from polycube.tasks.invent import Invention
 
 # No module of this package may share its name with a public function, which it would hide.
 _NAMES_BY_MODULE = {
@@ -38,10 +42,12 @@ _NAMES_BY_MODULE = {
     "api.covers": "count_exact_covers exact_covers",
     "api.fencing": "find_fence",
     "api.gaming": "analyse_game",
+    "api.inventing": "invent",
     "api.puzzle_files": "load save",
     "api.questions": "canonical identify images neighbours take_apart",
     "api.searching": "estimate solve",
     "api.solution_files": "read_solutions verify write_solutions",
+    "api.surveys": "census",
     "disassembly.moves": "Verdict",
     "errors": "PuzzleError",
     "geometry.board": "Board",
@@ -51,6 +57,8 @@ _NAMES_BY_MODULE = {
     "geometry.solution": "Solution",
     "inventing.cards.card": "Card Deck",
     "solving.result": "Result",
+    "tasks.census.groups": "Census CensusGroup",
+    "tasks.invent": "Invention",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 

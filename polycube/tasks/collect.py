@@ -81,11 +81,12 @@ class Collector:
             self.first_locked = state.get("locked") and self._restored(*state["locked"])
             self._stop_at_limit()
 
-    def take(self, solutions: list[Solution]) -> int:
+    def take(self, solutions: Sequence[Solution]) -> int:
+        """It judges only a few seconds' worth, so that progress is reported and saved even among hard solutions."""
         passed, taken = self._filtered(solutions)
         found: Sequence[tuple[Solution, Verdict | None]] = [(solution, None) for solution in passed.values()]
         if self.judging is not None and passed:
-            judged = self._judge_some(list(passed.values()), self.judging.positions)
+            judged = self._judge(list(passed.values()), self.judging.positions)
             if len(judged) < len(passed):
                 taken = list(passed)[len(judged)]
             found = [pair for pair in judged if self.judging.only in (None, pair[1].outcome)]
@@ -114,24 +115,27 @@ class Collector:
         if self._writer is not None:
             self._writer.abandon()
 
-    def _filtered(self, solutions: list[Solution]) -> tuple[dict[int, Solution], int]:
+    def _filtered(self, solutions: Sequence[Solution]) -> tuple[dict[int, Solution], int]:
         """Those that pass, by their indices, and how many were looked at."""
+        most = len(solutions)
+        if self.judging is not None:
+            most = max(self._portion, _FEWEST_PER_THREAD * (self.threads or all_cores()))
         if self.only_if is None:
-            return dict(enumerate(solutions)), len(solutions)
+            return dict(zip(range(most), solutions, strict=False)), min(most, len(solutions))
+        if self.only_if.limit is not None:
+            most = min(most, self.only_if.limit - self.matching)
         passed: dict[int, Solution] = {}
         for index, solution in enumerate(solutions):
-            if self.patience.is_set() or self.matching + len(passed) == self.only_if.limit:
+            if self.patience.is_set() or len(passed) >= most:
                 return passed, index
             if (image := self.only_if.keep(solution)) is not None:
                 passed[index] = image
         return passed, len(solutions)
 
-    def _judge_some(self, solutions: list[Solution], positions: int) -> list[tuple[Solution, Verdict]]:
-        """The first few seconds' worth, so that progress is reported and saved even while hard ones are judged."""
-        started, fewest = search_clock(), _FEWEST_PER_THREAD * (self.threads or all_cores())
-        some = solutions[: max(self._portion, fewest)]
-        judged = list(judge(some, positions, self.threads, self.patience, self.counts))
-        self._portion = int(len(some) * _PORTION_SECONDS / max(search_clock() - started, _PORTION_SECONDS / 64))
+    def _judge(self, solutions: list[Solution], positions: int) -> list[tuple[Solution, Verdict]]:
+        started = search_clock()
+        judged = list(judge(solutions, positions, self.threads, self.patience, self.counts))
+        self._portion = int(len(solutions) * _PORTION_SECONDS / max(search_clock() - started, _PORTION_SECONDS / 64))
         locked = (Shown(one, 0, str(verdict)) for one, verdict in judged if verdict.outcome is Outcome.LOCKED)
         self.first_locked = self.first_locked or next(locked, None)
         return judged

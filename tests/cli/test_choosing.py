@@ -74,9 +74,8 @@ def test_export_takes_rules_and_a_filtered_files_numbers(filtered, tmp_path):
     for source in ([path], ["soma", "--where", "not V corner"]):
         for options, number in (([], numbers[0]), (["--solution", numbers[-1]], numbers[-1])):
             done = run("export", *source, *options, "-o", tmp_path / "one.txt")
-            assert (tmp_path / "one.txt").read_text().startswith(
-                f"Solution {number}\n"
-            ) and "not among" not in done.stderr
+            assert (tmp_path / "one.txt").read_text().startswith(f"Solution {number} of soma")
+            assert "not among" not in done.stderr
 
 
 def test_leave_is_taken_wherever_a_puzzle_is(tmp_path):
