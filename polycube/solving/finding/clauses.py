@@ -20,7 +20,7 @@ from polycube.solving.translate import Translation
 
 _MOST_ENTRIES = 2_500_000
 _MOST_FOLDED_ENTRIES = 400_000
-_STEP_CONFLICTS = 200
+_STEP_CONFLICTS, _STEP_COST = 200, 10_000
 _STEP_ENTRIES = 50_000
 
 
@@ -95,14 +95,16 @@ def _solutions(translation: Translation, variables: np.ndarray, whole: bool) -> 
                 pending = 0
         yield HuntStep(cost=pending // 3 + len(problem.entries) // 20)
         conflicts = propagations = 0
+        propagation_cost = (len(problem.entries) + 1) / (problem.options + 1) / 40
         while possible:
             solver.conf_budget(_STEP_CONFLICTS)
+            solver.prop_budget(round(_STEP_COST / propagation_cost) + 2 * len(names))
             # Expecting an interrupt keeps the solver from taking over Ctrl-C, and lets other threads run.
             answer = solver.solve_limited(expect_interrupt=True)
             stats = solver.accum_stats()
             nodes, work = stats["conflicts"] - conflicts, stats["propagations"] - propagations
             conflicts, propagations = stats["conflicts"], stats["propagations"]
-            yield HuntStep(nodes, cost=100 + 25 * nodes + work // 6)
+            yield HuntStep(nodes, cost=100 + 25 * nodes + round(work * propagation_cost))
             possible = answer is not False
             if answer:
                 chosen = [literal for literal in solver.get_model() if 0 < literal <= len(names)]

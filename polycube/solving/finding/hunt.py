@@ -16,6 +16,7 @@ from polycube.cover.engines.registry import MEMO
 from polycube.cover.running.restarts import short_search
 from polycube.geometry.checker import faults
 from polycube.geometry.limits import MAX_PLACEMENTS
+from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.solving.finding import methods
@@ -39,7 +40,9 @@ _GLANCE_NODES = 1_000
 # How much effort goes into what.
 _PROOFS_BEFORE_PLANNING = 30_000
 _ALL_BEFORE_PLANNING = _SECOND
-_HEAD_START_OF_SETS, _HEAD_START, _SHORT_HEAD_START = 3 * _SECOND, _SECOND, 150_000
+# By the number of pieces: the deeper the tree, the surer it is that backtracking succeeds at once or never.
+_HEAD_STARTS = ((_DEEPEST, 30_000), (_DEEPER, 200_000), (0, _SECOND))
+_HEAD_START_OF_SETS = 3 * _SECOND  # long enough for restarts, which suit many kinds of piece
 _PROOFS_WAIT = 100_000
 _SHARE_OF_A_SEARCH = 0.05
 _IN_DOUBT, _IN_DOUBT_WHEN_COUNTING = 120 * _SECOND, 5 * _SECOND
@@ -70,6 +73,7 @@ class _Hunt:
         self.few_kinds = len(left.supplies) <= FEW_KINDS
         self.over = self.proving = self.finding = False
         self.ordered: Contender | None = None
+        self.glimpsed: tuple[Placement, ...] | None = None  # held back, so that the ordered search may go first
         self.winners: list[Contender] = []
         self.found: set[int] = set()
         self.first_found_at = self.last_found_at = 0
@@ -80,7 +84,7 @@ class _Hunt:
 
     def steps(self, planned: Callable[[], Planned]) -> Method:
         yield from self._before_planning()
-        if not self.over:
+        if not self.over and (self.listing or self.glimpsed is None):
             yield from self._beside(planned())
 
     def _before_planning(self) -> Method:
@@ -112,7 +116,7 @@ class _Hunt:
             yield from self._run(search * _SHARE_OF_A_SEARCH + 3 * _PROOFS_WAIT)
             return
         if not self.finding:
-            head_start = _SHORT_HEAD_START if self.pieces >= _DEEPER else _HEAD_START
+            head_start = next(effort for pieces, effort in _HEAD_STARTS if self.pieces >= pieces)
             yield from self._run(head_start if self.few_kinds else _HEAD_START_OF_SETS)
         remembers = planned.plan.recipe.engine == MEMO  # so it may well end a search that looks endless
         self.ordered.share = 3 if remembers else 0.4 if self.few_kinds else 1
@@ -124,19 +128,26 @@ class _Hunt:
 
     def _yields_to_a_glance(self) -> bool:
         """Does plain backtracking settle it at once? In a very deep tree one order may just be lucky."""
-        problem = self.translation.problem
-        orders = [problem] if self.pieces < _DEEPEST else [problem, problem.select(np.arange(problem.options)[::-1])]
-        runs = (short_search(one, _GLANCE_NODES + 2 * self.pieces) for one in orders)
-        return all(len(run.rows) or not run.left for run in runs)
+        translation, forwards = self.translation, np.arange(self.translation.problem.options)
+        for order in (forwards, forwards[::-1])[: 1 + (self.pieces >= _DEEPEST)]:
+            run = short_search(translation.problem.select(order), _GLANCE_NODES + 2 * self.pieces)
+            if not len(run.rows):
+                return not run.left
+            placements = translation.placements(order[run.rows[0][run.rows[0] >= 0]].tolist())
+            if not faults(Solution(self.left.puzzle, placements)):
+                self.glimpsed = placements
+        return True
 
     def _start_proofs(self, wait: float) -> None:
-        if not self.proving:
+        if not self.proving and self.glimpsed is None:
             self.proving = True
             self.turns.add(methods.by_weighting(self.left), methods.PROOF_SHARE, wait)
 
     def _start_finders(self, listed: bool = True) -> None:
         if not self.finding:
             self.finding = True
+            if self.glimpsed is not None:
+                self.turns.add((HuntStep(placements=one) for one in [self.glimpsed]), 1)
             for steps, share, wait in methods.finders(self.left, (lambda: self.translation) if listed else None):
                 self.turns.add(steps, share, wait)
 
