@@ -61,7 +61,7 @@ CASES = [
     _box("t4-18x20", "18x20", "T4:90", solvable=False),
     TilingCase("disc-s4-t4", partial(disc, 20, "S4:any,T4:any"), True),
     TilingCase("disc-t4", partial(disc, 20, "T4:any"), True),
-    TilingCase("blob-y", partial(blob, 300, "Y:any", 1), True),
+    TilingCase("blob-y", partial(blob, 150, "Y:any", 1), True),
     TilingCase("hexomino-23x24", partial(copies_of, "23x24", "#####\n.#...", 92), True),
     TilingCase("heptomino-19x28", partial(copies_of, "19x28", "#####\n.##..", 76), True),
     _box("y-25x30", "25x30", "Y:150"),

@@ -42,7 +42,7 @@ def _attempt(problem: ExactCover, awkwardness: np.ndarray, seed: int) -> tuple[i
     return run.nodes, order[run.rows[0][run.rows[0] >= 0]]
 
 
-def short_search(problem: ExactCover, budget: int) -> EngineRun:
-    """List solutions for about `budget` nodes, with no planning."""
-    name = DLX if engine_class(FILTER).objection(problem) else FILTER
+def short_search(problem: ExactCover, budget: int, deep: bool = False) -> EngineRun:
+    """List solutions for about `budget` nodes, with no planning. Dancing links go down a `deep` tree faster."""
+    name = DLX if deep or engine_class(FILTER).objection(problem) else FILTER
     return engine_class(name)(problem).run([Job()], budget, listing=True)

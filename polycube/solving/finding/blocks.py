@@ -32,9 +32,8 @@ _MOST_ASSEMBLIES = 2_000
 
 
 def by_blocks(left: Remainder) -> Method:
-    board = left.puzzle.board
-    sides = tuple((np.ptp(left.cells.coordinates, axis=0) + 1).tolist())
-    plain = left.need == prod(sides) and len(board.lattice.kinds) == 1 and not board.colours
+    board, sides = left.puzzle.board, left.cells.sides
+    plain = left.cells.is_box and len(board.lattice.kinds) == 1 and not board.colours
     if not plain or len(left.supplies) > _MOST_KINDS:
         return
     longest = next(side for side in range(40, 0, -1) if prod(min(one, side) for one in sides) <= _MOST_CORNER_CELLS)

@@ -33,6 +33,7 @@ _SECOND = 1_000_000
 # What kind of puzzle is it?
 _DEEP, _DEEPER, _DEEPEST = 21, 65, 200  # pieces in a solution; from the first on, estimates are not trusted
 _SLOW_TO_PLAN_CELLS, _SLOW_TO_PLAN_PLACEMENTS = 20_000, 300_000
+_COSTLY_TO_PROBE = 2_000_000  # pieces times placements
 _SMALL_SEARCH = _SECOND
 _MEAN_NODE_COST = 0.05  # over a whole search, most of whose nodes lie near the leaves
 _GLANCE_NODES = 1_000
@@ -96,10 +97,14 @@ class _Hunt:
             self._start_finders(listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
             self._start_proofs(_PROOFS_WAIT + 2 * self.left.room)
             yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
-        elif self.few_kinds and not self._yields_to_a_glance():
-            self._start_proofs(0)
-            yield from self._run(_PROOFS_BEFORE_PLANNING)
-            if self.pieces >= _DEEPEST and not self.over:
+        elif self.few_kinds:
+            easy = self._yields_to_a_glance()
+            if not easy:
+                self._start_proofs(0)
+                yield from self._run(_PROOFS_BEFORE_PLANNING)
+            # Straight edges guide the ordered search, so in a box it is worth planning even then.
+            costly = self.pieces * placements > _COSTLY_TO_PROBE and not self.left.cells.is_box
+            if self.pieces >= _DEEPEST and (costly or not easy) and not self.over:
                 self._start_finders()
                 yield from self._run(_ALL_BEFORE_PLANNING)
 
@@ -130,7 +135,9 @@ class _Hunt:
         """Does plain backtracking settle it at once? In a very deep tree one order may just be lucky."""
         translation, forwards = self.translation, np.arange(self.translation.problem.options)
         for order in (forwards, forwards[::-1])[: 1 + (self.pieces >= _DEEPEST)]:
-            run = short_search(translation.problem.select(order), _GLANCE_NODES + 2 * self.pieces)
+            run = short_search(
+                translation.problem.select(order), _GLANCE_NODES + 2 * self.pieces, self.pieces >= _DEEPER
+            )
             if not len(run.rows):
                 return not run.left
             placements = translation.placements(order[run.rows[0][run.rows[0] >= 0]].tolist())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property, lru_cache
 from itertools import chain, compress
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +39,20 @@ class OpenCells:
         return np.fromiter(chain.from_iterable(self.board.cells), np.int64).reshape(-1, 3)
 
     @cached_property
+    def sides(self) -> tuple[int, ...]:
+        """Of the board's bounding box, in the coordinates of cells."""
+        return tuple((np.ptp(self.coordinates, axis=0) + 1).tolist())
+
+    @property
+    def is_box(self) -> bool:
+        return self.room == prod(self.sides)
+
+    @cached_property
     def parts(self) -> list[list[Cell]]:
         """The connected parts."""
         board = self.board
-        if board.lattice.cubic and self.room == np.prod(np.ptp(self.coordinates, axis=0) + 1):
-            return [list(board.cells)]  # a whole box
+        if board.lattice.cubic and self.is_box:
+            return [list(board.cells)]
         return board.lattice.components(compress(board.cells, self.open))
 
     def weighted(self, weights: np.ndarray) -> Mapping[Cell, int]:

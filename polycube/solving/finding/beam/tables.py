@@ -14,13 +14,19 @@ import numpy as np
 from polycube.clock import check_in
 from polycube.geometry.lattices.base import Cell
 from polycube.geometry.piece import Placement
-from polycube.solving.finding.beam.kernel import BeamTables
+from polycube.solving.finding.beam.kernel import MOST, SIZE, SURFACE, BeamTables
 from polycube.solving.impossibility.counting import volumes
-from polycube.solving.impossibility.remainder import Remainder
+from polycube.solving.impossibility.remainder import Remainder, Supply
 
 _MOST_POSITIONS = 2_000_000
 _MOST_PATH_STEPS = 6_000_000
 _MOST_POCKET = 24
+
+
+class _PosedStock(NamedTuple):
+    stock: int
+    poses: list[Placement]
+    cells: np.ndarray  # [pose, cell, axis]
 
 
 class BeamGrid(NamedTuple):
@@ -39,57 +45,67 @@ class BeamGrid(NamedTuple):
 
 def beam_grid(left: Remainder) -> BeamGrid | None:
     """None if the puzzle is too large, or has rules that the beam does not know."""
-    puzzle, lattice, coordinates = left.puzzle, left.puzzle.lattice, left.cells.coordinates
-    if lattice.can_cross or (puzzle.board.colours and any(supply.piece.colours for supply in left.supplies)):
+    board, lattice, coordinates = left.puzzle.board, left.puzzle.lattice, left.cells.coordinates
+    if lattice.can_cross or (board.colours and any(supply.piece.colours for supply in left.supplies)):
         return None
-    sides = np.ptp(coordinates, axis=0) + 1
-    supplies = [supply for supply in left.narrowed if supply.most]
-    shapes, steps = [], 0
-    for stock, supply in enumerate(supplies):
-        check_in()
-        poses = puzzle.orientations(supply.piece)
-        cells = np.array([pose.cells for pose in poses])
-        inside = (np.ptp(cells, axis=1) < sides).all(axis=1)
-        shapes += [(stock, list(compress(poses, inside)), cells[inside])] if inside.any() else []
-        if (steps := steps + inside.sum() * supply.size * max(one.size for one in supplies)) > _MOST_PATH_STEPS:
-            return None
-    examples = {lattice.kind(cell): cell for cell in puzzle.board.cells}
-    around = [
-        np.array(lattice.neighbours(cell)) - cell
-        for cell in (examples.get(kind) or puzzle.board.cells[0] for kind in range(len(lattice.kinds)))
-    ]
-    around = [some[(np.abs(some) < sides).all(axis=1)] for some in around]
-    pad = np.max([np.ptp(cells, axis=1).max(axis=0) for *_, cells in shapes] + [sides > 1], axis=0)
-    if not shapes or len({len(some) for some in around}) > 1 or prod((sides + 2 * pad).tolist()) > _MOST_POSITIONS:
+    sides, supplies = np.array(left.cells.sides), [supply for supply in left.narrowed if supply.most]
+    if not (shapes := _shapes(left, supplies)):
         return None
+    kinds_of_cells = [lattice.kind(cell) for cell in board.cells]
+    examples = dict(zip(kinds_of_cells, board.cells, strict=True))
+    around = [np.array(lattice.neighbours(cell)) - cell for _, cell in sorted(examples.items())]
+    around = [steps[(np.abs(steps) < sides).all(axis=1)] for steps in around]
+    pad = np.max([np.ptp(shape.cells, axis=1).max(axis=0) for shape in shapes] + [sides > 1], axis=0)
+    uneven = len(around) < len(lattice.kinds) or len({len(steps) for steps in around}) > 1
+    if uneven or prod((sides + 2 * pad).tolist()) > _MOST_POSITIONS:
+        return None
+
     # One margin serves the end of a row and the start of the next.
     strides = np.array([(sides[1] + pad[1]) * (sides[2] + pad[2]), sides[2] + pad[2], 1])
     positions = (coordinates - coordinates.min(axis=0) + pad) @ strides
     span = int(positions.max() + pad @ strides + 1)
     kinds, optional = np.zeros(span, np.uint8), np.zeros(span, np.uint8)
-    kinds[positions] = [lattice.kind(cell) for cell in puzzle.board.cells]
-    optional[positions] = ~left.cells.required
+    kinds[positions], optional[positions] = kinds_of_cells, ~left.cells.required
 
-    neighbours = np.array([some @ strides for some in around], np.int64)
+    neighbours = np.array([steps @ strides for steps in around], np.int64)
     stocks = np.array([(*supply[1:], 0) for supply in supplies] + [(1, *left.holes, neighbours.shape[1])], np.int64)
     for stock, poses, _ in shapes:
         cells = set(poses[0].cells)
-        stocks[stock, 3] = sum(neighbours.shape[1] - len(cells.intersection(lattice.neighbours(one))) for one in cells)
+        inner = sum(len(cells.intersection(lattice.neighbours(cell))) for cell in cells)
+        stocks[stock, SURFACE] = len(cells) * neighbours.shape[1] - inner
     tree, entries = _tree(left, shapes, strides, stocks)
-    sizes = volumes(((size, most) for size, _, most, _ in stocks.tolist()), _MOST_POCKET)
-    fillable = [bool(sizes >> size & 1) for size in range(min(2 * int(stocks[:-1, 0].min()) + 2, _MOST_POCKET))]
-    if all(fillable) or any(len(lattice.components(supply.piece.cells)) > 1 for supply in supplies):
-        fillable = []
     codes = np.zeros(0, np.int64)  # each beam draws its own
-    tables = BeamTables(kinds, optional, codes, neighbours, *tree, stocks, np.array(fillable, np.uint8))
+    tables = BeamTables(kinds, optional, codes, neighbours, *tree, stocks, _fillable(left, stocks))
     return BeamGrid(tables, positions, span, entries)
 
 
+def _shapes(left: Remainder, supplies: list[Supply]) -> list[_PosedStock]:
+    """The poses that lie within the board's bounding box, or none if their paths would be too many."""
+    shapes, steps, width = [], 0, max((supply.size for supply in supplies), default=0)
+    for stock, supply in enumerate(supplies):
+        check_in()
+        poses = left.puzzle.orientations(supply.piece)
+        cells = np.array([pose.cells for pose in poses])
+        if (inside := (np.ptp(cells, axis=1) < left.cells.sides).all(axis=1)).any():
+            shapes.append(_PosedStock(stock, list(compress(poses, inside)), cells[inside]))
+        if (steps := steps + int(inside.sum()) * supply.size * width) > _MOST_PATH_STEPS:
+            return []
+    return shapes
+
+
+def _fillable(left: Remainder, stocks: np.ndarray) -> np.ndarray:
+    """Empty if the sizes of pockets tell nothing, as when a piece is a single cell or is not connected."""
+    sizes = volumes(stocks[:, [SIZE, MOST]].tolist(), _MOST_POCKET)
+    fillable = [sizes >> size & 1 for size in range(min(2 * int(stocks[:-1, SIZE].min()) + 2, _MOST_POCKET))]
+    connected = all(len(left.puzzle.lattice.components(supply.piece.cells)) == 1 for supply in left.supplies)
+    return np.array(fillable if connected and not all(fillable) else [], np.uint8)
+
+
 def _tree(
-    left: Remainder, shapes: list[tuple[int, list[Placement], np.ndarray]], strides: np.ndarray, stocks: np.ndarray
+    left: Remainder, shapes: list[_PosedStock], strides: np.ndarray, stocks: np.ndarray
 ) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray], list[tuple[Placement, int] | None]]:
     """The roots, nodes, paths and owners, and what each path stands for."""
-    lattice, width = left.puzzle.lattice, int(stocks[:, 0].max())
+    lattice, width = left.puzzle.lattice, int(stocks[:, SIZE].max())
     entries: list[tuple[Placement, int] | None] = []
     blocks = []  # a row for each path: the kind of its first cell, its stock, and its steps
     for stock, poses, cells in shapes:
@@ -101,14 +117,14 @@ def _tree(
         block[:, 2 : 2 + size] = np.take_along_axis(steps, np.lexsort((steps, (offsets**2).sum(axis=2))), axis=1)
         blocks.append(block)
         entries += [(pose, anchor) for pose in poses for anchor in range(size)]
-    for kind in range(len(lattice.kinds) if stocks[-1, 2] else 0):
+    for kind in range(len(lattice.kinds) if stocks[-1, MOST] else 0):
         blocks.append(np.array([[kind, len(stocks) - 1] + [0] * width]))
         entries.append(None)
     rows = np.concatenate(blocks)
     kinds, owners, paths = rows[:, 0], rows[:, 1], rows[:, 2:]
 
     # Each path ends in a leaf of its own, which a mark that no step equals keeps apart from all the others.
-    sizes = stocks[owners, 0]
+    sizes = stocks[owners, SIZE]
     marked = np.column_stack([paths, np.zeros(len(paths), np.int64)])
     marked[np.arange(len(paths)), sizes] = (1 << 40) + np.arange(len(paths))
     order = np.lexsort((*marked.T[::-1], kinds))
