@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from polycube.formats.text.palette import piece_colours
 from polycube.geometry.board import Board
@@ -37,12 +38,13 @@ def board_views(solution: Solution, look: Look, sketched: bool = True) -> list[F
 
 def layer_views(board: Board, patches: Sequence[Patch]) -> list[Figure]:
     """One figure for each layer, from the bottom up, with its number if there are several."""
-    frame, levels = _frame_of((*board.cells, *board.labels), board.lattice, board.normal)
+    frames = _frames((*board.cells, *board.labels), board.lattice, _facing(board))
+    bottom, top = min(frames), max(frames)
     if board.normal is not None:
-        return [layer([_laid_down(patch, board.normal) for patch in patches], frame, levels[0])]
-    names, views = {levels[0]: ", bottom", levels[-1]: ", top"}, []
-    for level in levels:
-        caption = words(f"Layer {level - levels[0] + 1}{names.get(level, '')}", 16).within(frame.width + UNIT, UNIT)
+        return [layer([_laid_down(patch, board.normal) for patch in patches], frames[bottom], bottom)]
+    names, views = {bottom: ", bottom", top: ", top"}, []
+    for level, frame in frames.items():
+        caption = words(f"Layer {level - bottom + 1}{names.get(level, '')}", 16).within(frame.width + UNIT, UNIT)
         views.append(column([layer(patches, frame, level), caption], 4))
     return views
 
@@ -62,8 +64,8 @@ def piece_view(puzzle: Puzzle, piece: Piece, pose: Placement, colour: str, look:
     (patch,) = piece_patches(Solution(puzzle, (pose,)), look._replace(lettered=False))
     patch = patch._replace(paint=look.paint(colour))
     if lattice.extent(pose.cells)[axis] == 1:
-        frame, levels = _frame_of(pose.cells, lattice, axis)
-        drawing = layer([_laid_down(patch, axis)], frame, levels[0])
+        ((level, frame),) = _frames(pose.cells, lattice, axis).items()
+        drawing = layer([_laid_down(patch, axis)], frame, level)
     else:
         drawing = sketch([patch], lattice, unit_of(lattice))
     return column([drawing, words(shortened(piece.name, 24) + _copies(piece), 30, INK)], 2)
@@ -83,9 +85,14 @@ def _lying(puzzle: Puzzle, piece: Piece) -> Placement:
 
 
 @lru_cache(maxsize=256)
-def _frame_of(cells: tuple[Cell, ...], lattice: Lattice, normal: int | None) -> tuple[LayerFrame, list[int]]:
-    lying = [_cell_laid_down(cell, 2 if normal is None else normal) for cell in cells]
-    return LayerFrame.round(lying, lattice, unit_of(lattice)), sorted(set(map(lattice.layer, lying)))
+def _frames(cells: tuple[Cell, ...], lattice: Lattice, axis: int) -> dict[int, LayerFrame]:
+    """By layer, from the bottom up. They line up, to show what lies over what; a pyramid's get narrower."""
+    lying = sorted((_cell_laid_down(cell, axis) for cell in cells), key=lattice.layer)
+    whole = LayerFrame.round(lying, lattice, unit_of(lattice))
+    own = {level: LayerFrame.round(group, lattice, whole.unit) for level, group in groupby(lying, lattice.layer)}
+    if all(abs((one.left - whole.left) * whole.unit * 2 + one.width - whole.width) < 1e-3 for one in own.values()):
+        return {level: whole._replace(left=one.left, width=one.width) for level, one in own.items()}
+    return dict.fromkeys(own, whole)
 
 
 def _laid_down(patch: Patch, normal: int) -> Patch:

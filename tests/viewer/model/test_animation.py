@@ -8,6 +8,7 @@ from stored import SAMPLES
 from polycube.disassembly.verdicts import take_apart
 from polycube.errors import PuzzleError
 from polycube.formats.burrtools.reader import saved_assemblies
+from polycube.geometry.lattices import HEXAGONS
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
@@ -101,3 +102,13 @@ def test_the_building_order_is_one_that_real_pieces_can_follow():
 
 def test_a_locked_solution_can_still_be_shown_piece_by_piece():
     assert sorted(unchecked_plan(assembly(*linked_rings())).order) == [0, 1]
+
+
+def test_a_prism_slides_in_along_its_lattice(packed):
+    """A hexagon in a pocket that is open on two sides, and so only towards two o'clock."""
+    walls = [(x, y, 1) for x, y, _ in HEXAGONS.neighbours((0, 0, 0))[:6] if (x, y) not in ((1, 0), (0, 1))]
+    lids = [(x, y, z) for x, y in ((0, 0), (-1, 0)) for z in (0, 2)]
+    animation = plan(packed({"A": [*walls, *lids], "B": [(0, 0, 1)]}, HEXAGONS))
+    x, y, z = animation.script[1].travel
+    assert animation.script[1].text == "add B from 2 o'clock"
+    assert (x / y, z) == pytest.approx((3**0.5, 0)) and x < -1

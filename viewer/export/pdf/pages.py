@@ -7,11 +7,10 @@ from typing import NamedTuple
 from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
-from polycube import notices
 from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable, words
 from polycube.viewer.export.pdf.typefaces import missing_letters, runs_of
 from polycube.viewer.export.settings import PaperSize
-from polycube.viewer.model.fonts import shortened
+from polycube.viewer.model.fonts import shortened, warn_of_missing
 
 MM = 72 / 25.4
 BLACK, GREY = "#000000", "#555555"
@@ -81,9 +80,7 @@ class PdfPages:
     def save(self) -> None:
         self.end_page()
         self._canvas.save()
-        if self._missing:
-            letters = shortened("".join(sorted(self._missing)), 12)
-            notices.warn(f"No typeface on this computer can print {letters}. Install a TrueType font that can.")
+        warn_of_missing(self._missing)
 
     def _draw_on_page(self, marks: Sequence[Mark]) -> None:
         canvas = self._canvas

@@ -1,6 +1,7 @@
 """Setting a line of text in any script: a typeface for each run of letters, and the joins that the script needs."""
 
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +11,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont, shapeStr
 
-from polycube.viewer.model.fonts import font_file
+from polycube.viewer.model.fonts import font_file, fonts_with
 
 # Typefaces that PDF readers supply themselves, each after an encoding that has the same letters.
 _EAST_ASIAN = {"gbk": "STSong-Light", "cp932": "HeiseiKakuGo-W5", "cp949": "HYGothic-Medium"}
@@ -53,33 +54,16 @@ def _styles(text: str, bold: bool) -> list[tuple[str, bool]]:
 
 @cache
 def _typeface_for(letter: str, bold: bool) -> str | None:
-    for usual in (_registered(font_file(bold)), _registered(font_file())):
-        if ord(letter) in usual.face.charToGlyph:
-            return str(usual.fontName)
-    from matplotlib.ft2font import FT2Font
-
-    for path in _installed():
-        try:
-            if FT2Font(str(path)).get_char_index(ord(letter)):
-                return str(_registered(path).fontName)
-        except (TTFError, RuntimeError, OSError):  # a file that is damaged, or may not or cannot be put in a PDF
-            continue
+    if ord(letter) in (usual := _registered(font_file(bold))).face.charToGlyph:
+        return str(usual.fontName)
+    for path in fonts_with(letter):
+        with suppress(TTFError):  # a font that may not or cannot be put in a PDF
+            return str(_registered(path).fontName)
     for encoding, name in _EAST_ASIAN.items():
         if letter.encode(encoding, "ignore"):
             pdfmetrics.registerFont(UnicodeCIDFont(name))
             return name
     return None
-
-
-@cache
-def _installed() -> list[Path]:
-    """Plain faces without serifs first."""
-    from matplotlib.font_manager import findSystemFonts
-
-    def rank(path: Path) -> tuple[bool, bool, int, str]:
-        return "sans" not in path.stem.lower(), "bold" in path.stem.lower(), len(path.stem), path.stem
-
-    return sorted(map(Path, findSystemFonts()), key=rank)
 
 
 @cache

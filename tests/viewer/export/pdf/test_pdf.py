@@ -14,7 +14,7 @@ from polycube.errors import PuzzleError
 from polycube.geometry.lattices import TRIANGLES
 from polycube.library.loading import load_puzzle
 from polycube.tasks.source import Source, listed
-from polycube.viewer.export.pdf import typefaces
+from polycube.viewer.model import fonts
 from polycube.viewer.export.settings import ExportSettings
 from polycube.viewer.export.writing import export
 
@@ -96,7 +96,7 @@ def test_names_in_any_script_stay_text(packed, file, name):
 
 
 def test_a_letter_that_no_typeface_has_gets_a_warning(packed, file, caplog, monkeypatch):
-    monkeypatch.setattr(typefaces, "_installed", list)
+    monkeypatch.setattr(fonts, "_installed", list)
     monkeypatch.setattr(notices.log, "propagate", True)
     export(listed([replace(packed({"F": [(0, 0, 0)]}, name="\U00013000 謎"), number=None)]), file)
     assert "can print \U00013000." in caplog.text and "謎" in texts(file)[0]

@@ -50,3 +50,9 @@ def test_text_files(tmp_path):
     text = (tmp_path / "all.txt").read_text(encoding="utf-8")
     assert "Solution 2 of 3x20" in text and text.count("X") == 10
     assert load_puzzle(tmp_path / "board.txt").board == load_puzzle("3x20").board
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_png_takes_names_in_any_script(packed, tmp_path):
+    export(Source(packed({"謎": [(0, 0, 0)]}, name="$x^ पहेली \U0010fffd 🧩").puzzle), tmp_path / "a.png", ExportSettings(unsolved=True))
+    assert Image.open(tmp_path / "a.png").width > 100
