@@ -20,7 +20,9 @@ TARGETS = {  # in seconds
 
 def whole_command(arguments: str, output: Path) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "polycube", *arguments.split(), "-o", output], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "polycube", *arguments.split(), "-o", output], check=True, capture_output=True
+    )
     return time.perf_counter() - start
 
 

@@ -54,7 +54,9 @@ def _artists(mark: Mark, place: Affine2D, missing: set[str]) -> Iterator[artist.
             missing.update(letter for letter, family in families.items() if family is None)
             shown = "".join(letter if families[letter] else "\ufffd" for letter in printable(words))
             choices = dict.fromkeys([_USUAL_FAMILY, *filter(None, families.values())])
-            typeface = FontProperties(list(choices), weight="bold" if bold and len(choices) == 1 else "normal", size=size * zoom)
+            typeface = FontProperties(
+                family=list(choices), weight="bold" if bold and len(choices) == 1 else "normal", size=size * zoom
+            )
             side = "center" if centred else "left"
             yield text.Text(
                 x,

@@ -14,9 +14,9 @@ from polycube.errors import PuzzleError
 from polycube.geometry.lattices import TRIANGLES
 from polycube.library.loading import load_puzzle
 from polycube.tasks.source import Source, listed
-from polycube.viewer.model import fonts
 from polycube.viewer.export.settings import ExportSettings
 from polycube.viewer.export.writing import export
+from polycube.viewer.model import fonts
 
 
 @pytest.fixture

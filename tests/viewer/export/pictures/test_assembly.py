@@ -27,6 +27,7 @@ def stack():
     return assembly({(0, 0, 0), (1, 0, 0)}, {(0, 0, 1), (1, 0, 1)})
 
 
+@pytest.mark.slow
 def test_the_gif_lowers_the_second_piece_onto_the_first(tmp_path):
     write_gif(stack(), ExportSettings(pixels=(160, 140)), tmp_path / "steps.gif")
     with Image.open(tmp_path / "steps.gif") as gif:

@@ -47,6 +47,7 @@ def test_a_contact_sheet_has_a_different_tile_for_each_solution(tmp_path, box_so
     assert (first[:170] != second[:170]).any(axis=2).mean() > 0.1
 
 
+@pytest.mark.slow
 def test_a_turntable_goes_round_and_stays_in_the_frame(tmp_path, digits_solution):
     export(listed([digits_solution]), tmp_path / "s.gif", ExportSettings(pixels=(120, 90)))
     gif, sides = Image.open(tmp_path / "s.gif"), set()

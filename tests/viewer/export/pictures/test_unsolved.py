@@ -54,5 +54,9 @@ def test_text_files(tmp_path):
 
 @pytest.mark.filterwarnings("error")
 def test_a_png_takes_names_in_any_script(packed, tmp_path):
-    export(Source(packed({"謎": [(0, 0, 0)]}, name="$x^ पहेली \U0010fffd 🧩").puzzle), tmp_path / "a.png", ExportSettings(unsolved=True))
+    export(
+        Source(packed({"謎": [(0, 0, 0)]}, name="$x^ पहेली \U0010fffd 🧩").puzzle),
+        tmp_path / "a.png",
+        ExportSettings(unsolved=True),
+    )
     assert Image.open(tmp_path / "a.png").width > 100
