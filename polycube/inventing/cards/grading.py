@@ -25,7 +25,8 @@ _WIDEST_LEVEL = 400
 
 class _Try(NamedTuple):
     options: int  # a bit for each placement that is still possible
-    uses: tuple[int, ...]  # how often each item is covered
+    uses: list[int]  # how often each item is covered
+    spots: dict[int, int]  # the options of each item that must still be covered
 
 
 def grade_of(difficulty: int) -> int:
@@ -59,22 +60,24 @@ class _Tree:
             for item in items:
                 self._options_of[item] |= 1 << option
         self._least, self._most = problem.least.tolist(), problem.most.tolist()
-        self.root = _Try((1 << problem.options) - 1, (0,) * problem.items)
+        spots = {item: options for item, options in enumerate(self._options_of) if self._least[item]}
+        self.root = _Try((1 << problem.options) - 1, [0] * problem.items, spots)
 
     def ways(self, position: _Try) -> Iterator[tuple[int, int]]:
         """Each option at the tightest spot, with those left once it and the ones before it have been tried."""
         left = position.options
-        spots = zip(self._options_of, position.uses, self._least, strict=True)
-        ways = min((options & left for options, uses, least in spots if uses < least), key=int.bit_count, default=0)
+        ways = min(map(left.__and__, position.spots.values()), key=int.bit_count, default=0)
         while ways:
             option = ways.bit_length() - 1
             ways, left = ways ^ 1 << option, left ^ 1 << option
             yield option, left
 
     def after(self, position: _Try, option: int, left: int) -> _Try:
-        uses = list(position.uses)
+        uses, spots = position.uses.copy(), position.spots.copy()
         for item in self._items_of[option]:
             uses[item] += 1
+            if uses[item] == self._least[item]:
+                del spots[item]
             if uses[item] == self._most[item]:
                 left &= ~self._options_of[item]
-        return _Try(left, tuple(uses))
+        return _Try(left, uses, spots)

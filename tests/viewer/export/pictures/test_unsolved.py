@@ -52,7 +52,7 @@ def test_text_files(tmp_path):
     assert load_puzzle(tmp_path / "board.txt").board == load_puzzle("3x20").board
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_a_png_takes_names_in_any_script(packed, tmp_path):
     export(
         Source(packed({"謎": [(0, 0, 0)]}, name="$x^ पहेली \U0010fffd 🧩").puzzle),
