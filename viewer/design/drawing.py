@@ -162,6 +162,8 @@ class Drawing(Activity):
         """The board stays in view when the brush is put down, and comes into view to have cells made optional."""
         if self.chosen is not None and (self.tool is Tool.PAINT or tool is Tool.OPTIONAL):
             self.choose(None)
+        if self.whole_in_view:  # the grid comes back on top, where it hides nothing
+            self.layer = max(map(self.lattice.layer, self.shape), default=self.layer)
         self.tool, self.selection = tool, set()
 
     def select_all(self) -> None:
