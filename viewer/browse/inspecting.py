@@ -244,7 +244,7 @@ class Inspecting(Activity):
         self._assembly = assembly
         if isinstance(assembly, PuzzleError) and self.playback:
             self.playback = None
-            raise assembly
+            self.tell(str(assembly))
 
     def _saved(self, path: Path) -> None:
         notices.tell(f"Saved {path}")

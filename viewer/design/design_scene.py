@@ -45,7 +45,7 @@ def design_scene(
 ) -> Scene:
     now = drawing.design.now.edit(drawing.drawn, drawing.stroke)
     colours = _piece_colours(now)
-    placed = parts_in_order(now.padded, now.placed) if now.placed and drawing.drawn is None else []
+    placed = parts_in_order(drawing.design.now.padded, now.placed) if now.placed and drawing.drawn is None else []
     covered = {cell for part in placed for cell in part.cells}
     shape = {cell: state for cell, state in now.shape(drawing.drawn).items() if cell not in covered}
     outlines = [Highlight(tuple(sorted(drawing.selection)), CHOSEN)] if drawing.selection else []
@@ -57,7 +57,7 @@ def design_scene(
     if drawing.whole_in_view and (workspace := drawing.workspace):
         framing = Framing(workspace.bounds.tobytes(), OBLIQUE, lambda: workspace.bounds, 1.0)
     slots = (BOARD_SLOT, *now.by_name, NEW_SLOT)
-    normal = now.padded.board.normal if now.board else 2
+    normal = now.lattice.normal(list(now.board)) if now.board else 2
     return Scene(
         _title(drawing, now),
         status,

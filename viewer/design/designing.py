@@ -7,7 +7,6 @@ from pathlib import Path
 
 from polycube import notices
 from polycube.formats.puzzle.tables import parse_count
-from polycube.formats.saves.envelope import unused_path
 from polycube.games.play import hints
 from polycube.games.play.position import Position
 from polycube.geometry.piece import Placement
@@ -19,7 +18,7 @@ from polycube.tasks.source import Source, listed
 from polycube.tasks.survey import BuildSurvey, survey_builds
 from polycube.viewer.design.design_scene import BOARD_SLOT, NEW_SLOT, design_scene
 from polycube.viewer.design.drawing import Drawing, Tool
-from polycube.viewer.design.saving import export_design, export_path
+from polycube.viewer.design.saving import export_design, export_path, usual_export_path
 from polycube.viewer.play.activities.completions import Completions
 from polycube.viewer.play.activities.playing import Playing
 from polycube.viewer.play.autosave import Autosave, position_autosave
@@ -68,9 +67,10 @@ class Designing(Drawing):
         self.pick(names[(names.index(self.chosen or BOARD_SLOT) + step) % len(names)])
 
     def add_piece(self) -> None:
-        now = self.design.now
+        now, tool = self.design.now, self.tool
         replacing = now.pieces == self._borrowed
         self.change((now.without_pieces() if replacing else now).with_new_piece())
+        self.tool = tool  # the brush is put down when its piece goes, but here the next is at hand
         self._choose_keeping_view(self.design.now.pieces[-1].name)
         if replacing:
             self.tell(f"The usual pieces have made way for your own. U brings them back.\n{self.scene().tip}")
@@ -84,13 +84,11 @@ class Designing(Drawing):
         name = self.chosen if self.chosen in paintable else next(reversed(paintable), None)
         if self.drawn is not None:
             self.choose(None)
-        self.selection = set()
+        self.tool, self.selection = Tool.PAINT, set()
         if name is None:
             self.add_piece()
-            name = self.chosen
-            self.choose(None)
-        self.tool, self.chosen = Tool.PAINT, name
-        self.notice = self.notice.partition("\n")[0] + f"\n{self.scene().tip}" if self.notice else ""
+        else:
+            self.chosen = name
 
     def rename(self, name: str, new: str) -> None:
         design = self.design.apply(self.design.now.renamed(name, new))
@@ -164,7 +162,7 @@ class Designing(Drawing):
         self.request = question
 
     def _ask_to_export(self) -> None:
-        self._ask(Question("Export as", self.export, usual=str(unused_path(self._name(), ".stl"))))
+        self._ask(Question("Export as", self.export, usual=str(usual_export_path(self._name()))))
 
     def _piece_keys(self) -> list[Key]:
         now, name, on_piece = self.design.now, self.chosen or "", self.chosen is not None

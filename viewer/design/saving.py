@@ -1,6 +1,8 @@
 """A design's own file, and the models and pages that are exported from it."""
 
+import glob
 import os
+from itertools import count
 from pathlib import Path
 
 from polycube.errors import PuzzleError
@@ -9,6 +11,7 @@ from polycube.formats.reading import read_text
 from polycube.formats.saves.position import design_text
 from polycube.inventing.editor.blueprint import Blueprint
 from polycube.tasks.selection import Source
+from polycube.viewer.export.printing.naming import file_safe
 from polycube.viewer.play.autosave import Autosave
 
 _PRINTED = (".stl", ".3mf", ".dxf")
@@ -30,11 +33,16 @@ def is_saved_design(path: Path, blueprint: Blueprint) -> bool:
 def export_path(text: str) -> Path:
     """The file that was typed, if it may be written."""
     path = Path(os.path.expanduser(text))
-    if os.path.lexists(path):
-        raise PuzzleError(f"{path} already exists, and would be lost. Choose another name.")
+    if taken := _in_the_way(path):
+        raise PuzzleError(f"{taken} already exists, and would be lost. Choose another name.")
     if path.suffix.lower() in _RENDERED:
         raise PuzzleError("For a picture, press G and then S. Or use `cube export` on the saved file.")
     return path
+
+
+def usual_export_path(name: str) -> Path:
+    paths = (Path(file_safe(name) + f"-{number}" * (number > 1) + ".stl") for number in count(1))
+    return next(path for path in paths if not _in_the_way(path))
 
 
 def export_design(source: Source, path: Path) -> list[Path]:
@@ -44,6 +52,14 @@ def export_design(source: Source, path: Path) -> list[Path]:
 
     layout = Layout.PLATE if path.suffix.lower() in _PRINTED else Layout.ASSEMBLED
     return export(source, path, ExportSettings(layout=layout))
+
+
+def _in_the_way(path: Path) -> Path | None:
+    """A file that the export could replace. Pieces that need several plates go to NAME-1, NAME-2 and so on."""
+    if os.path.lexists(path):
+        return path
+    plates = f"{glob.escape(path.stem)}-[0-9]*{glob.escape(path.suffix)}"
+    return min(path.parent.glob(plates), default=None) if path.suffix.lower() in _PRINTED else None
 
 
 def _write_blueprint(path: Path, blueprint: Blueprint) -> None:

@@ -12,7 +12,7 @@ from polycube.viewer.model.parts import ShownPiece, exploded, with_letters
 MOST_EXPLOSION = 1.6
 _EMPTY_COLOUR = "#7d8aa3"
 _MOST_EMPTY_CELLS = 1000
-_LABEL_COLOUR, _SPARE_LABEL_COLOUR = "#cfcabd", "#e8e2c8"  # the second for cells that may or must stay empty
+_LABEL_COLOUR, _SPARE_LABEL_COLOUR = "#cfcabd", "#f7e7ae"  # the second for cells that may or must stay empty
 # Away from the eye, for each way that a board can lie, so that a tile's face is just above the board's floor.
 _SUNK = {0: (-0.36, 0.0, 0.0), 1: (0.0, 0.36, 0.0), 2: (0.0, 0.0, -0.36), None: (0.0, 0.0, 0.0)}
 

@@ -43,7 +43,7 @@ class Activity:
         self.notice = notice
 
     def fail(self, error: PuzzleError) -> None:
-        """A command or a job in the background was refused."""
+        """A job in the background was refused."""
         self.tell(str(error))
 
     def perform(self, action: Callable[..., object], *arguments: object) -> object:
@@ -52,7 +52,7 @@ class Activity:
         try:
             return action(*arguments)
         except PuzzleError as error:
-            self.fail(error)
+            self.tell(str(error))
             return None
 
     def scene(self) -> Scene:

@@ -24,6 +24,7 @@ class Ground:
     normal: int | None  # as a board's
     optional: frozenset[Cell] = frozenset()
     colours: tuple[tuple[Cell, str], ...] = ()
+    showing: frozenset[Cell] = frozenset()  # cells that the board leaves out so that their labels show
     endless: bool = False  # one layer of a grid that goes on for ever, rather than a board
     sunk: bool = False  # the grid lies level with the top of its layer, so that it is pointed at as the cells are
 
@@ -55,7 +56,8 @@ class Ground:
     def of(cls, puzzle: Puzzle) -> "Ground":
         board = puzzle.board
         colours = tuple((cell, mark_colour(puzzle, number)) for cell, number in board.colours.items())
-        return cls(frozenset(board.cells), board.lattice, board.normal, board.optional, colours)
+        cells = frozenset(board.cells)
+        return cls(cells, board.lattice, board.normal, board.optional, colours, frozenset(board.labels.keys() - cells))
 
     @classmethod
     def around(

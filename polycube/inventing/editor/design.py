@@ -30,8 +30,11 @@ class Design:
         return cls(Blueprint.of(puzzle, blank))
 
     def apply(self, blueprint: Blueprint) -> "Design":
-        """A change that changes nothing leaves no step to undo."""
-        return self if blueprint == self.now else Design(blueprint, (*self.earlier, self.now))
+        """A change that changes nothing leaves no step to undo, and one that no puzzle could have is refused."""
+        if blueprint == self.now:
+            return self
+        blueprint.padded  # noqa: B018 (building it checks it)
+        return Design(blueprint, (*self.earlier, self.now))
 
     def undo(self) -> "Design":
         return Design(self.earlier[-1], self.earlier[:-1], (self.now, *self.undone)) if self.earlier else self

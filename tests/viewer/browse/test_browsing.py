@@ -181,3 +181,10 @@ def test_looking_inside_with_the_mouse_and_keys(drive_window, folder, box_soluti
     driver.wait_for("Step 2 of")
     driver.key("space", "comma", "comma")
     driver.wait_until(lambda: not driver.window.stage.parts)
+
+
+def test_a_refused_key_does_not_stop_the_wait_for_the_first_solution(drive, mixed):
+    driver = drive(Browsing(mixed))
+    driver.key("i", "a", "j")
+    driver.wait_for("Solution 1 of")
+    assert driver.activity.failure is None

@@ -122,7 +122,13 @@ def test_a_board_drawn_in_the_layer_map_is_painted_counted_and_exported(blank, f
     blank.answer("e", "")
     blank.wait_for("Wrote board.stl")
     assert len(shells(folder / "board.stl")) == 3
-    for name, refusal in (("board.toml", "already exists"), ("a.png", "For a picture"), ("a.doc", "names no format")):
+    (folder / "old-2.stl").touch()
+    for name, refusal in (
+        ("old.stl", "old-2.stl already"),
+        ("board.toml", "already exists"),
+        ("a.png", "For a picture"),
+        ("a.doc", "names no format"),
+    ):
         blank.answer("e", name)
         blank.wait_for(refusal)
     blank.click(blank.in_tray(BOARD_SLOT))

@@ -116,7 +116,7 @@ class SceneView:
         cells = ground.up_to(None if ground.endless else layer)
         colours = ground.floor_colours() | dict(shading)
         groups = _by_colour({cell: colours[cell] for cell in cells})
-        lattice = ground.lattice
+        lattice, framed = ground.lattice, (*cells, *sorted(ground.showing))
         if lattice.cell_shape == "rod":
             for colour, group in groups.items():
                 shown = {FLOOR: GRID, OPTIONAL_FLOOR: "#ffffff"}.get(colour, colour)
@@ -130,12 +130,12 @@ class SceneView:
             for colour, group in groups.items():
                 self._want(colour, board_meshes.floor_tiles, group, lattice, 0.93, height - 0.004, round_)
             if not ground.endless:
-                self._want(_FRAME, board_meshes.edging, cells, lattice, 0.06, -0.5, height + 0.15, lit=True)
+                self._want(_FRAME, board_meshes.edging, framed, lattice, 0.06, -0.5, height + 0.15, lit=True)
         elif ground.endless or ground.normal is not None:
             way = _FAR_SIDES[ground.normal]
             self._lay_walls(cells, groups, way, 0.0, 0.0 if ground.normal is None else FLAT_FLOOR)
             if ground.normal is not None and not ground.endless:
-                self._want(_FRAME, board_meshes.rim, cells, ground.normal, lit=True)
+                self._want(_FRAME, board_meshes.rim, framed, ground.normal, lit=True)
         else:
             for way, shade in enumerate((-0.1, -0.1, -0.05, -0.05, 0.0, 0.0)):
                 self._lay_walls(cells, groups, way, shade, 0.0)
