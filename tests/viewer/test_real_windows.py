@@ -11,7 +11,6 @@ from polycube.games.play.hand import flipped, pose_of, resting_pose, turned
 from polycube.games.play.position import Move, Position
 from polycube.library.loading import load_puzzle
 from polycube.solving.solve import solve
-from polycube.viewer.ui.board.scene_view import GRID
 from polycube.viewer.ui.ground import FLOOR
 from polycube.viewer.ui.scene import GOOD
 
@@ -23,8 +22,7 @@ BOX, LAYER_MAP = (262, 80, 1005, 560), (262, 570, 1005, 720)
 
 def pixels(app, colour, area):
     """The x and y of each pixel of a colour, in one part of the window."""
-    leeway = 30 if colour == GRID else 1  # thin lines blend with what is behind them
-    matches = (np.abs(np.asarray(app.screenshot().crop(area), int) - rgb(colour)) <= leeway).all(axis=2)
+    matches = (np.abs(np.asarray(app.screenshot().crop(area), int) - rgb(colour)) <= 1).all(axis=2)
     matches &= (matches.sum(axis=0) > 8) & (matches.sum(axis=1, keepdims=True) > 8)  # not the odd pixel of an edge
     return np.argwhere(matches)[:, ::-1] + area[:2]
 
@@ -128,41 +126,9 @@ def test_finish_a_solid_puzzle_in_the_layer_map_and_in_the_box(screen, folder):
     app.click(*pixels(app, GOOD, BOX).mean(axis=0))
     app.wait_for("Solved! This is solution")
     app.wait_for("Category")
-
-
-def test_place_pieces_in_the_open_box_and_watch_the_search(screen, folder):
-    app = screen.open("play", "soma")
-    app.wait_for("(240 apart from symmetry)")
-    floor = pixels(app, FLOOR, BOX)
-    app.drag((80, 160), floor.mean(axis=0))
-    app.wait_for("1 of 7")
-    assert {z for _, _, z in read_position(folder / "soma.play.json").occupant} == {0}
-    app.key("x", "w", *["plus"] * 5)
-    app.wait_for("Solved at step")
-    app.key("Return")
-    app.wait_for("Solved! This is solution")
     app.process.terminate()
     app.process.wait(60)
-    assert read_position(folder / "soma.play.json").solved
-
-
-def test_design_a_board_and_solve_it(screen, folder):
-    app = screen.open("play", "--design")
-    at = squares(app, GRID, 24, 18, BOX)
-    for y in (7, 8, 9):
-        app.drag(at(2, y), at(21, y))
-    app.wait_for("2 solutions (8 with")
-    app.click(*at(2, 7))
-    app.wait_for("add 1 cell")
-    app.key("u", "m")
-    app.drag(at(21, 7), at(21, 9))
-    app.drag(at(21, 8), at(21, 12))
-    app.wait_for("No solutions - ")
-    app.key("u", "g")
-    app.wait_for("Solution 1 of 2")
-    assert app.quit() == 0
-    assert "cube play --design board.toml" in app.output()
-    assert solve(load_puzzle(folder / "board.toml")).distinct == 2
+    assert read_position(save).solved
 
 
 def test_draw_a_three_piece_puzzle_from_nothing_count_it_and_export_it(screen, folder):
@@ -185,32 +151,10 @@ def test_draw_a_three_piece_puzzle_from_nothing_count_it_and_export_it(screen, f
     app.key("t", "shift+k", "e", "y", "Return", "e", "m", "y", "minus", "1", "period", "s", "t", "l", "Return")
     app.wait_for("Wrote my-1.stl")
     assert app.quit() == 0
+    assert "cube play --design board.toml" in app.output()
     assert len(shells(folder / "my-1.stl")) == 3
     saved = load_puzzle(folder / "board.toml")
     assert (list(saved.by_name), solve(saved).distinct) == (["A", "B", "Key"], 1)
-
-
-def test_freeform_fences_in_a_field(screen):
-    app = screen.open("play", "--freeform", "--pieces", "I:4")
-    at = squares(app, FLOOR, 24, 18)
-    for x, y, upright in [(7, 5, False), (10, 7, True), (8, 10, False), (5, 8, True)]:
-        app.click(80, 160)
-        app.move(*at(x, y))
-        if upright:
-            app.click(*at(x, y), button=3)
-        app.click(*at(x, y))
-    app.wait_for("Enclosed area: 16 ")
-
-
-def test_sticks_are_dropped_on_the_grids_lines(screen, folder):
-    app = screen.open("play", "1x1", "--pieces", "disticks.V2:2")
-    at = squares(app, GRID, 1, 1)
-    for edge in [(0, -0.5), (0, 0.5)]:
-        app.click(*at(*edge))
-        app.wait_for("to drop it")
-        app.key("Return")
-    app.wait_for("Solved!")
-    assert read_position(folder / "1x1.play.json").solved
 
 
 def test_play_a_game_to_its_end(screen, folder):

@@ -38,15 +38,15 @@ def solid_spot(picture, name):
     return column * 20 + 10, row * 20 + 10 + SCENE[1]
 
 
-def test_browsing_in_the_real_window(screen, saved, box_solutions):
-    app = screen.open("view", saved, cwd=saved.parent)
-    app.wait_for("Solution 1 of 20, category")
+def test_browsing_in_the_real_window(screen, tmp_path, box_solutions):
+    app = screen.open("view", "3x4x5", "--solution", 2, cwd=tmp_path)
+    app.wait_for("Solution 2 of 3940, category")
     first = scene(app.screenshot())
 
     app.key("g", "1", "6", "Return")
-    app.wait_for("Solution 16 of 20")
+    app.wait_for("Solution 16 of 3940")
     app.key("Right")
-    app.wait_for("Solution 17 of 20")
+    app.wait_for("Solution 17 of 3940")
     picture = app.wait_for_picture(changed(first))
 
     on_top = [name for name, cells, _ in box_solutions[16].placements if sum(z == 2 for _, _, z in cells) > 2]
@@ -55,7 +55,7 @@ def test_browsing_in_the_real_window(screen, saved, box_solutions):
         app.wait_for(f"Piece {name}: 5 cubes")
     app.key("i", "m")
     app.wait_for("solution-17.stl")
-    assert len(shells(saved.parent / "3x4x5-solution-17.stl")) == 1
+    assert len(shells(tmp_path / "3x4x5-solution-17.stl")) == 1
     app.key("Escape")
     app.wait_for_picture(lambda now: not changed(scene(picture))(now))
 
@@ -65,17 +65,12 @@ def test_browsing_in_the_real_window(screen, saved, box_solutions):
     app.wait_for_picture(changed(scene(turned)))
     app.key("m")
     app.wait_for("solution-17-2.stl")
-    corners = np.concatenate([body.bounds for body in shells(saved.parent / "3x4x5-solution-17-2.stl")])
+    corners = np.concatenate([body.bounds for body in shells(tmp_path / "3x4x5-solution-17-2.stl")])
     assert np.ptp(corners[:, 0]) > 90, "assembled, it is 60 mm long"
 
     app.click(*NEXT_ROW)
-    app.wait_for("Solution 18 of 20")
-    assert app.quit() == 0
-
-
-def test_looking_inside_filtering_and_assembling(screen, tmp_path):
-    app = screen.open("view", "3x4x5", "--solution", 17, cwd=tmp_path)
-    app.wait_for("Solution 17 of 3940, category")
+    app.wait_for("Solution 18 of 3940")
+    app.key("Escape", "v")
     for keys, shown in (
         (["c", "c"], "of 358 solutions in category 2"),
         (["Down"], "Layers shown: 2 of 3"),

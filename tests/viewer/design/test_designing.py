@@ -155,3 +155,19 @@ def test_copies_are_counted_up_and_down_and_all_pieces_can_go(driver, folder):
     driver.key("shift+x")
     assert "draw or paint some pieces" in driver.words
     assert "piece" not in (folder / "board.toml").read_text()
+
+
+def test_a_board_for_the_pentominoes_is_drawn_on_a_grid_that_stays_still(blank, folder):
+    at = {(x, y): blank.pixel_of((x - 12, y, 0), CUBES, (0, 0, 0.5)) for x in (2, 21) for y in range(-2, 4)}
+    for y in (-2, -1, 0):
+        blank.drag(at[2, y], at[21, y])
+    blank.wait_for("2 solutions (8 with")
+    blank.click(at[2, -2])
+    assert "add 1 cell" in blank.words
+    blank.key("u", "m")
+    blank.drag(at[21, -2], at[21, 0])
+    blank.drag(at[21, -1], at[21, 3])
+    blank.wait_for("No solutions - ")
+    blank.key("u", "g")
+    blank.wait_for("Solution 1 of 2")
+    assert solve(load_puzzle(folder / "board.toml")).distinct == 2

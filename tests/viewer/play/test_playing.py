@@ -6,7 +6,7 @@ from polycube.errors import PuzzleError
 from polycube.formats.saves.position import read_position
 from polycube.games.play.position import Move, Position, freeform
 from polycube.geometry.board import Board
-from polycube.geometry.lattices import HEXAGONS, SPHERES, TRIANGLES
+from polycube.geometry.lattices import CUBES, HEXAGONS, SPHERES, STICKS, TRIANGLES
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.library.loading import load_puzzle
@@ -212,3 +212,36 @@ def test_a_label_shows_until_its_cell_is_covered(play):
     board = replace(DOMINOES.board, labels={(0, 0, 0): "May", (3, 3, 0): "1"})
     driver, _ = play(domino(0, 0), position=Position(replace(DOMINOES, board=board)))
     assert [(tile.name, tile.cells) for tile in driver.scene.vacant] == [("1", ((3, 3, 0),))]
+
+
+def test_a_piece_is_dragged_into_the_open_box_and_the_search_is_watched(drive_window, folder):
+    driver = drive_window(Playing(Position(load_puzzle("soma")), position_autosave("soma")))
+    driver.wait_for("(240 apart from symmetry)")
+    driver.drag(driver.in_tray("V"), driver.pixel_of((1, 1, 0), CUBES, (0, 0, -0.5)))
+    assert "1 of 7" in driver.words
+    assert {z for _, _, z in read_position(folder / "soma.play.json").occupant} == {0}
+    driver.key("x", "w", *["plus"] * 7)
+    driver.wait_for("Solved at step")
+    driver.key("Return")
+    driver.wait_for("Solved! This is solution")
+
+
+def test_a_field_is_fenced_in_with_the_mouse(drive_window):
+    driver = drive_window(Playing(freeform(load_puzzle("6x10", pieces="I:4")), position_autosave("test")))
+    for x, y, upright in [(-5, -4, False), (-2, -2, True), (-4, 1, False), (-7, -1, True)]:
+        driver.click(driver.in_tray("I"))
+        at = driver.pixel_of((x, y, 0), CUBES, (0, 0, 0.3))
+        if upright:
+            driver.click(at, "right")
+        driver.click(at)
+    assert "Enclosed area: 16 " in driver.words
+
+
+def test_sticks_are_dropped_on_the_grids_lines(drive_window, folder):
+    driver = drive_window(Playing(Position(load_puzzle("1x1", pieces="disticks.V2:2")), position_autosave("1x1")))
+    for edge in [(0, 0, 0), (0, 1, 0)]:
+        driver.click(driver.pixel_of(edge, STICKS))
+        assert "to drop it" in driver.words
+        driver.key("Return")
+    assert "Solved!" in driver.words
+    assert read_position(folder / "1x1.play.json").solved

@@ -16,6 +16,7 @@ from polycube.viewer.ui.scene import Highlight, Scene
 
 _EDGE, _GAP, _HEAD = 14, 16, 28
 _TALLEST, _LARGEST_CELL, _SMALLEST_CELL = 124, 28, 5
+TALLEST_MAP = _HEAD + _TALLEST + _EDGE
 
 
 class LayerMap:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image
 
 from polycube.viewer.model.canvas import Canvas
-from polycube.viewer.ui.panels.layer_map import LayerMap
+from polycube.viewer.ui.panels.layer_map import TALLEST_MAP, LayerMap
 from polycube.viewer.ui.panels.overlay import GAP, Overlay
 from polycube.viewer.ui.panels.tray import TRAY_WIDTH, TrayCard
 from polycube.viewer.ui.panels.widgets import PANEL_WIDTH
@@ -26,7 +26,10 @@ class PanelLayout:
         left, right = TRAY_WIDTH + 2 * GAP if scene.tray else GAP, PANEL_WIDTH + 2 * GAP
         self._overlay.place("mood", _mood_bar(scene.mood) if scene.mood else None, GAP - 9, GAP + 3)
         self._show_tray(scene, height - _TOP - _BOTTOM)
-        return left, _TOP, right, _BOTTOM + self._show_layers(scene, left, width - left - right, height - _BOTTOM)
+        below = self._show_layers(scene, left, width - left - right, height - _BOTTOM)
+        if scene.mapped and scene.ground and scene.ground.endless:
+            below = TALLEST_MAP  # the map changes as a shape is drawn, and the grid must not move under the pen
+        return left, _TOP, right, _BOTTOM + below
 
     def _show_tray(self, scene: Scene, room: int) -> None:
         if scene.tray is None:
