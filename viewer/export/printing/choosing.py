@@ -58,7 +58,8 @@ def laid_flat(parts: Sequence[ShownPiece], board: Board, what: str) -> tuple[lis
         board = Board(
             tuple(moved.values()), lattice=lattice, labels={moved[at]: board.labels[at] for at in board.labels}
         )
-    laid, solid = [], {}
+    laid: list[ShownPiece] = []
+    solid: dict[str, None] = {}
     for part in parts:
         if own := _levelling(part.cells, lattice, turn):
             laid.append(replace(part, cells=tuple(sorted(lattice.transform(part.cells, own)))))

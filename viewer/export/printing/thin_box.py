@@ -156,7 +156,7 @@ def _pin_places(
 ) -> list[tuple[float, float, float]]:
     """Along the middle of the walls: up to four for each bit of the cap, far apart, and one that fixes its turn."""
     (left, front), (right, back) = corners.tolist()
-    xs, ys = (np.linspace(*span, 2 * round((span[1] - span[0]) / cube) + 1) for span in corners.T)
+    xs, ys = (np.linspace(start, end, 2 * round((end - start) / cube) + 1) for start, end in corners.T)
     ring = sorted({*product(xs.tolist(), (front, back)), *product((left, right), ys.tolist())})
     places, radius = [], wall / 3
     for both in (rim ^ cap for cap in caps):
