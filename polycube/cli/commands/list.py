@@ -10,8 +10,8 @@ from polycube.errors import PuzzleError
 
 
 def command(
-    word: Annotated[str, typer.Argument(metavar="[WORD]", help="Only puzzles of this name or kind.")] = "",
-    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    word: Annotated[str, typer.Argument(metavar="WORD", help="Only puzzles of this name or kind.")] = "",
+    more: Annotated[list[str] | None, typer.Argument(metavar="WORD", hidden=True)] = None,
     sources: Annotated[bool, typer.Option("--sources", help="Show where each count comes from.")] = False,
     as_json: Json = False,
 ) -> None:

@@ -11,9 +11,10 @@ from polycube import puzzles
 from polycube.errors import PuzzleError
 from polycube.formats.puzzle.tables import read_piece
 from polycube.geometry.families import Family, is_chiral, is_flat, mirror_image, welds
+from polycube.geometry.lattices import CUBES
 from polycube.geometry.lattices.base import Lattice, Matrix
 from polycube.geometry.limits import MAX_PIECES
-from polycube.geometry.piece import Piece
+from polycube.geometry.piece import Piece, Placement
 
 _FOLDER = Path(puzzles.__file__).with_name("sets")
 _FILED_SETS = ("soma", "bedlam", "tetris", "diabolical", "digits", "one-sided-digits")
@@ -113,4 +114,17 @@ def _of_order(family: Family, order: int) -> tuple[Piece, ...]:
         Piece(f"{family.initial}{order}-{number}", shape, lattice=family.lattice)
         for number, shape in enumerate(shapes, 1)
     ]
+    if family is Family.POLYSPHERES:
+        pieces = list(map(_lying_low, pieces))
     return (*pieces, *(() if family.flat else twins_of(pieces, family.turns)))
+
+
+def _lying_low(piece: Piece) -> Piece:
+    """Turned so that its picture has the fewest layers, and then the fewest rows."""
+    lattice = piece.lattice
+
+    def depth(pose: Placement) -> tuple[int, int]:
+        _, rows, layers = zip(*map(lattice.to_picture, pose.cells), strict=True)
+        return max(layers) - min(layers), max(rows) - min(rows)
+
+    return replace(piece, cells=min(piece.orientations(CUBES.rotations), key=depth).cells)
