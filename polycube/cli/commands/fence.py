@@ -57,7 +57,7 @@ def command(
     if interrupted:
         raise typer.Exit(Status.INTERRUPTED)
     if view and fence.area:
-        from polycube.tasks.selection import listed
+        from polycube.tasks.source import listed
         from polycube.viewer.browse.browser import browse
 
         browse(listed([fence.solution()]), title=_headline(fence))
@@ -122,7 +122,7 @@ def _print_json(fence: Fence, seed: int, seconds: float) -> None:
 
 
 def _write(solution: Solution, path: Path) -> None:
-    from polycube.tasks.selection import listed
+    from polycube.tasks.source import listed
     from polycube.viewer.export.writing import export
 
     if path.suffix.lower() == ".toml":  # a puzzle file keeps the fence as pieces that are placed beforehand

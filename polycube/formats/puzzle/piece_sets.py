@@ -11,7 +11,6 @@ from polycube.formats.puzzle.boxes import cells_of_box, looks_like_box, tidy_box
 from polycube.formats.puzzle.named_sets import (
     ORDER_SETS,
     STORED_SETS,
-    family_orders,
     named_set,
     tidy_set_name,
     twins_of,
@@ -22,8 +21,6 @@ from polycube.geometry.families import Family, is_flat, mirror_image
 from polycube.geometry.lattices import CUBES, HEXAGONS, SPHERES, STICKS, TRIANGLES
 from polycube.geometry.lattices.base import Lattice
 from polycube.geometry.piece import Piece
-
-__all__ = ["DEFAULT_PIECES", "STORED_SETS", "family_orders", "is_one_sided", "leave_out", "parse_pieces"]
 
 DEFAULT_PIECES = "pentominoes"
 

@@ -10,5 +10,3 @@ from polycube.geometry.lattices.triangles import TRIANGLES
 LATTICES = (CUBES, STICKS, TRIANGLES, HEXAGONS, SPHERES)
 
 __all__ = ["CUBES", "HEXAGONS", "LATTICES", "SPHERES", "STICKS", "TRIANGLES", "Lattice"]
-
-Lattice.CUBES, Lattice.STICKS = CUBES, STICKS  # TRANSITION

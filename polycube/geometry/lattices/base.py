@@ -5,7 +5,7 @@ whole numbers that turn like a vector, so every `Matrix` acts on midpoints. Its 
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import permutations, product
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -39,12 +39,7 @@ class CellFace(NamedTuple):
     corners: tuple[RealPoint, ...]
 
 
-class _Transition(type):
-    def __iter__(cls) -> Iterator["Lattice"]:
-        return iter(Lattice._made.values())
-
-
-class Lattice(str, metaclass=_Transition):
+class Lattice(str):
     """A grid of cells. Each lattice is one object, which is also its name: `Lattice("sticks") == "sticks"`.
 
     A lattice states the attributes below, and overrides the methods in which it differs from a plain grid.
@@ -67,8 +62,6 @@ class Lattice(str, metaclass=_Transition):
     sliding: ClassVar[Sliding | None] = None  # None if pieces cannot be slid apart
 
     _made: ClassVar[dict[str, "Lattice"]] = {}
-    CUBES: ClassVar["Lattice"]
-    STICKS: ClassVar["Lattice"]
 
     def __new__(cls, name: str) -> "Lattice":
         if cls is not Lattice:
@@ -311,51 +304,3 @@ SIGNED_PERMUTATIONS: tuple[Matrix, ...] = tuple(
     (_row(a, i), _row(b, j), _row(c, k)) for a, b, c in permutations(range(3)) for i, j, k in product((1, -1), repeat=3)
 )
 QUARTER_TURN: Matrix = ((0, -1, 0), (1, 0, 0), (0, 0, 1))
-
-# TRANSITION: all that follows goes once its callers ask the lattice instead.
-TRANSFORMS = SIGNED_PERMUTATIONS
-ROTATIONS = tuple(matrix for matrix in TRANSFORMS if determinant(matrix) == 1)
-
-
-def midpoint(cell: Cell, lattice: Lattice) -> Cell:
-    return lattice.midpoint(cell)
-
-
-def transform(cells: Iterable[Cell], matrix: Matrix, lattice: str = "cubes") -> list[Cell]:
-    return Lattice(lattice).transform(cells, matrix)
-
-
-def corner(cells: Iterable[Cell], lattice: str = "cubes") -> Cell:
-    return Lattice(lattice).corner(cells)
-
-
-def to_origin(cells: Sequence[Cell], lattice: str = "cubes") -> list[Cell]:
-    return Lattice(lattice).to_origin(cells)
-
-
-def extent(cells: Iterable[Cell], lattice: str = "cubes") -> Cell:
-    return Lattice(lattice).extent(cells)
-
-
-def ends(stick: Cell) -> tuple[Point, Point]:
-    return Lattice.STICKS.ends(stick)
-
-
-def straight_points(sticks: Iterable[Cell]) -> set[Point]:
-    return Lattice.STICKS.straight_points(sticks)
-
-
-def neighbours(cell: Cell, lattice: str = "cubes") -> list[Cell]:
-    return Lattice(lattice).neighbours(cell)
-
-
-def components(cells: Iterable[Cell], lattice: str = "cubes") -> list[list[Cell]]:
-    return Lattice(lattice).components(cells)
-
-
-def box_cells(sides: Sequence[int], lattice: str = "cubes") -> list[Cell]:
-    return Lattice(lattice).box(sides)
-
-
-def as_shape(cells: Iterable[Iterable[int]], lattice: Lattice, owner: str) -> list[Cell]:
-    return Lattice(lattice).as_shape(cells, owner)
