@@ -13,6 +13,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from polycube.cover.running.pool import open_pool
+from polycube.disassembly.judging import warm_up
 from polycube.inventing.brief import Brief, DesignGoal
 from polycube.inventing.design import CutDesign, design_of, meets_brief
 from polycube.inventing.loop.annealing import UNSCORED
@@ -78,6 +79,8 @@ class DesignSearch:
 
     def steps(self) -> Generator[None, None, None]:
         running: deque[Future[StretchEnd]] = deque()  # those of the first walks in the ring
+        self.walker.warm_up()  # now, so that the wait is not taken for slow progress
+        warm_up()
         with open_pool(self.walker, self.threads, self.scheduler) as pool:
             while self._designs_left > 0 and not self.is_perfect:
                 at_once = 2 * pool.workers() - 1  # spare tasks keep the workers busy while an end is dealt with

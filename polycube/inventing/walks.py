@@ -73,6 +73,10 @@ class Walker:
         top = max(one.merit for one in found)
         return StretchEnd(cut, float(finds.scores[SCORE]), float(finds.scores[PEAK]), tried, top, better)
 
+    def warm_up(self) -> None:
+        """Compile or load the loop."""
+        self._walk(bytes(len(self.grid.spots)), UNSCORED, WalkRules(0, 0.0, 0, 0, 0), random.Random(0))
+
     def merit(self, cut: bytes) -> Merit:
         """That of one design, or (0, 0) if it breaks a limit, or has too many solutions to check."""
         walk = WalkRules(_AIMS[self.goal], 0.0, _ENOUGH_AT_THE_END, 1, _WORK)
