@@ -146,6 +146,11 @@ def test_solutions_are_written_read_and_exported(tmp_path, caplog):
         assert re.findall(r">Solution (\d+)", path.read_text()) == ["9", "4"]
 
 
+def test_pieces_with_no_board_are_exported(tmp_path):
+    (tmp_path / "one.toml").write_text('[[piece]]\nname = "A"\nshape = "##"')
+    assert polycube.export(tmp_path / "one.toml", tmp_path / "one.stl", layout="plate")[0].stat().st_size > 0
+
+
 def test_estimate():
     assert polycube.estimate("3x20").solutions.likely == 2
 

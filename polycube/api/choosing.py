@@ -100,7 +100,8 @@ def export(
     path, how = as_path("path", path), ExportSettings(**settings, positions=position_limit)
     if isinstance(source, str | os.PathLike):
         check_not_source(path, str(source))
-    opened = _source(source, symmetry, saved).where(as_conditions(where))
+    board_needed = writing.check_export(path, how).holds_board or how.tray or how.box
+    opened = _source(source, symmetry, saved, board_needed).where(as_conditions(where))
     wanted = _selection(category, buildable, sort, position_limit)
     if solution is None and opened.stored is not None and opened.origin is None and len(opened.stored) > 1:
         solution = "all"  # the caller has chosen these already
@@ -112,10 +113,10 @@ def _selection(category: int | None, buildable: bool, sort: str, positions: int)
     return Selection(category, buildable, one_of("sort", sort, ("number", "level")) == "level", positions)
 
 
-def _source(source: SolutionsLike, symmetry: str, saved: bool = False) -> Source:
+def _source(source: SolutionsLike, symmetry: str, saved: bool = False, board_needed: bool = True) -> Source:
     sameness = as_sameness(symmetry)
     if isinstance(source, str | os.PathLike):
-        return open_source(Path(source) if saved else os.fspath(source), {}, sameness, saved=saved)
+        return open_source(os.fspath(source), {}, sameness, saved=saved, board_needed=board_needed)
     if saved:
         raise PuzzleError("saved=True reads an .xmpuzzle file, so give the file's name.")
     if isinstance(source, Puzzle):

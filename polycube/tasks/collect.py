@@ -15,7 +15,6 @@ from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
-from polycube.tasks.selection import judge
 
 _PORTION_SECONDS = 2.0
 _FEWEST_PER_THREAD = 16  # in a portion, since threads stand idle while its last solution is judged
@@ -133,6 +132,8 @@ class Collector:
         return passed, len(solutions)
 
     def _judge(self, solutions: list[Solution], positions: int) -> list[tuple[Solution, Verdict]]:
+        from polycube.tasks.selection import judge
+
         started = search_clock()
         judged = list(judge(solutions, positions, self.threads, self.patience, self.counts))
         self._portion = int(len(solutions) * _PORTION_SECONDS / max(search_clock() - started, _PORTION_SECONDS / 64))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from polycube import notices, showing
 from polycube.clock import search_clock
@@ -19,10 +19,10 @@ from polycube.solving.driver import Limits, Watchers, run
 from polycube.solving.result import Result
 from polycube.solving.search import Settings
 from polycube.tasks.collect import Collector, Filter, Judging, Shown
-from polycube.tasks.pruning import Keep, narrowed
-from polycube.tasks.rules import Condition, Matcher
-from polycube.tasks.selection import Selection
 from polycube.tasks.stopping import TimedStop
+
+if TYPE_CHECKING:  # a plain count needs none of what filters solutions, and starts sooner without it
+    from polycube.tasks.rules import Condition, Matcher
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +60,7 @@ class SolveTask:
     show: int = 1
     limit: int | None = None
     time_limit: float | None = None
-    where: Sequence[Condition] = ()
+    where: Sequence["Condition"] = ()
     category: int | None = None
     judging: Judging | None = None
     output: Path | None = None
@@ -84,11 +84,16 @@ class SolveTask:
         if self._collector is not None:
             self._collector.abandon()
 
-    def _check(self) -> Matcher | None:
+    def _check(self) -> "Matcher | None":
         if self.show < 0 or (self.limit is not None and self.limit < 1):
             raise PuzzleError(f"Give a {option('limit')} of 1 or more, and {option('show')} 0 or more solutions.")
-        Selection(self.category, buildable=self.judging is not None).check(self.puzzle)
-        matcher = Matcher(self.puzzle, self.where, self.settings.symmetry) if self.where else None
+        matcher = None
+        if self.where or self.category is not None or self.judging is not None:
+            from polycube.tasks.rules import Matcher
+            from polycube.tasks.selection import Selection
+
+            Selection(self.category, buildable=self.judging is not None).check(self.puzzle)
+            matcher = Matcher(self.puzzle, self.where, self.settings.symmetry) if self.where else None
         if self.checkpoint is not None and matcher is not None and matcher.predicates:
             raise PuzzleError("A checkpoint cannot tell whether a function has changed. Give where as rules in text.")
         if self.output is not None:
@@ -103,7 +108,7 @@ class SolveTask:
                 )
         return matcher
 
-    def _search(self, matcher: Matcher | None) -> Result:
+    def _search(self, matcher: "Matcher | None") -> Result:
         started, enough = search_clock(), TimedStop(None, self.stop)
         patience = TimedStop(self.time_limit, enough)
         settings, only_if = self._filter(matcher, patience)
@@ -133,9 +138,12 @@ class SolveTask:
             self._finish_output(self.output, result, collector)
         return result
 
-    def _filter(self, matcher: Matcher | None, patience: Event) -> tuple[Settings, Filter | None]:
+    def _filter(self, matcher: "Matcher | None", patience: Event) -> tuple[Settings, Filter | None]:
         if matcher is None and self.category is None:
             return self.settings, None
+        from polycube.tasks.pruning import Keep, narrowed
+        from polycube.tasks.selection import Selection
+
         settings, wanted = self.settings, Selection(self.category)
         match: Keep | None = matcher.match if matcher else None
         if matcher is not None and self.output is None and self.checkpoint is None:  # files keep the puzzle's numbers
@@ -156,7 +164,7 @@ class SolveTask:
         if self.on_progress is not None:
             self.on_progress(share, collector.matching if collector and collector.only_if else found)
 
-    def _sifted(self, result: Result, collector: Collector, matcher: Matcher | None, settings: Settings) -> Result:
+    def _sifted(self, result: Result, collector: Collector, matcher: "Matcher | None", settings: Settings) -> Result:
         facts = {one.name: getattr(result, one.name) for one in fields(result)}
         facts["solutions"] = tuple(one.solution for one in collector.shown)
         if collector.only_if is not None:

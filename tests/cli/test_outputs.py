@@ -64,6 +64,7 @@ def test_a_killed_writer_leaves_no_lock_and_loses_nothing(tmp_path):
     assert sorted(contents(tmp_path)) == ["w.json", "w.jsonl"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_an_existing_file(tmp_path):
     (output := tmp_path / "out.jsonl").write_text("precious")
     with subprocess.Popen(

@@ -14,7 +14,9 @@ from polycube.tasks.images import ImageTable, canonical_image
 from polycube.tasks.neighbours import neighbours
 
 
-@pytest.mark.parametrize(("name", "known"), [("3x4x5", (1046, 2994, 12)), ("6x10", (988, 1457, 10))])
+@pytest.mark.parametrize(
+    ("name", "known"), [pytest.param("3x4x5", (1046, 2994, 12), marks=pytest.mark.slow), ("6x10", (988, 1457, 10))]
+)
 def test_known_families(name, known):
     found = families(listing(name))
     assert (len(found.pairs), len(found.members), len(found.members[0])) == known

@@ -27,11 +27,12 @@ def test_it_is_uniform_over_those_that_meet_a_rule():
     assert sorted(drawn) == kept and len(kept) > 2 and 35 < min(drawn.values()) <= max(drawn.values()) < 85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("puzzle", "draws"),
     [
         (lambda: polycube.make_puzzle("2x3", "domino:3"), 80),  # classes of 1 and 2 solutions
-        pytest.param(lambda: polycube.make_puzzle("2x3", "domino:2", allow_holes=True), 250, marks=pytest.mark.slow),
+        (lambda: polycube.make_puzzle("2x3", "domino:2", allow_holes=True), 250),
     ],
 )
 def test_drawing_by_counts_is_uniform_over_classes_of_any_size(puzzle, draws, monkeypatch):
