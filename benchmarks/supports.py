@@ -28,9 +28,9 @@ def supports(puzzle: polycube.Puzzle, split: bool) -> int:
 
 
 def main() -> int:
-    puzzles = {name: polycube.load_puzzle(name) for name in sys.argv[1:] or ["bedlam", "tetris"]}
+    puzzles = {name: polycube.load(name) for name in sys.argv[1:] or ["bedlam", "tetris"]}
     if not sys.argv[1:]:
-        puzzles["pentacubes"] = polycube.load_puzzle("5x5x6", pieces="pentacubes", allow_holes=True)
+        puzzles["pentacubes"] = polycube.load("5x5x6", pieces="pentacubes", allow_holes=True)
     failed = False
     for name, puzzle in puzzles.items():
         whole, split = supports(puzzle, False), supports(puzzle, True)

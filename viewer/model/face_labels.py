@@ -97,8 +97,9 @@ def _curved(flat: Mesh, lattice: Lattice) -> Mesh:
     """Bent to lie on the lattice's cells, if they are round."""
     if not (curve := model_of(lattice).curve):
         return flat
-    points = flat.points - np.outer(np.square(flat.points).sum(axis=1), (0, 0, curve / 2))
-    return Mesh(points, flat.triangles, points * curve + (0, 0, 1))
+    fine = flat.to_polydata().subdivide_adaptive(max_edge_len=0.15)  # the middle of a longer stroke would sink in
+    points = np.array(fine.points - np.outer(np.square(fine.points).sum(axis=1), (0, 0, curve / 2)))
+    return Mesh(points, np.array(fine.regular_faces), points * curve + (0, 0, 1))
 
 
 def _facing_up(points: np.ndarray, triangles: np.ndarray) -> Mesh:

@@ -147,12 +147,12 @@ def _in_ems(text: str) -> CrossSection:
     outline = CrossSection.non_zero(text_loops(text))
     if outline.is_empty():
         return outline
-    left, bottom, right, top = outline.bounds()
-    return outline.translate((-(left + right) / 2, -(bottom + top) / 2))
+    left, _, right, _ = outline.bounds()
+    return outline.translate((-(left + right) / 2, -CAPITAL_HEIGHT / 2))  # so that neighbours share a base line
 
 
 def _scale(ems: CrossSection, width: float, height: float) -> float:
     if ems.is_empty():
         return 1.0
     left, bottom, right, top = ems.bounds()
-    return min(height / max(CAPITAL_HEIGHT, 0.85 * (top - bottom)), width / (right - left))
+    return min(height / max(CAPITAL_HEIGHT, 1.5 * max(top, -bottom)), width / (right - left))

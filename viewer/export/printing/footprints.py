@@ -11,6 +11,7 @@ from polycube.viewer.model.cell_models import cell_centres, cell_reach, model_of
 from polycube.viewer.model.solid_geometry import grown, slab, tiled
 
 SEGMENTS = 48  # in a circle
+_NEARLY_ALL = 0.88  # a board that spans this much of a rectangle looks better in one
 _MOST_FOOTPRINT = 20_000
 
 
@@ -35,7 +36,9 @@ def footprint(cells: Sequence[Cell], lattice: Lattice, turn: np.ndarray, cube: f
 
 def outside(hollow: CrossSection, wall: float) -> CrossSection:
     """The outside of walls at least so thick. It has no bays, so that it is stiff and a lid fits over it."""
-    return rounded(hollow.hull(), wall)
+    low, high = np.reshape(hollow.bounds(), (2, 2))
+    hull, rectangle = hollow.hull(), CrossSection.square(high - low).translate(low)
+    return rounded(rectangle if hull.area() > _NEARLY_ALL * rectangle.area() else hull, wall)
 
 
 def rounded(section: CrossSection, distance: float) -> CrossSection:
