@@ -22,6 +22,7 @@ from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.library import catalogue
 from polycube.library.loading import load_puzzle
+from polycube.library.sources import SourceKind, find_source
 from polycube.tasks.fitting import Arrangement, fit
 
 
@@ -48,14 +49,19 @@ def read_build(path: Path, puzzle: Puzzle | None = None, changes: Mapping[str, A
     its own outline. Each is loaded with `changes`, which are arguments of `load_puzzle`.
     """
     changes = changes or {}
+    remedy = "Give a picture of a solution (.txt) or a saved position (.json)."
     if not path.is_file():
-        raise PuzzleError(f"There is no file {path}. Give a picture of a solution (.txt) or a saved position (.json).")
-    if path.suffix.lower() == ".json":
+        raise PuzzleError(f"There is no file {path}. {remedy}")
+    kind, _ = find_source(path)
+    if kind not in (SourceKind.PICTURE, SourceKind.PUZZLE_FILE, SourceKind.POSITION):
+        raise PuzzleError(f"{path} is not a kind of file that holds one finished build. {remedy}")
+    if kind is SourceKind.POSITION:
         if changes and puzzle is None:
             raise PuzzleError(f"{path} has its own pieces and rules. Leave out {option(next(iter(changes)))}.")
         found = _saved_build(path)
         return in_whole_puzzle(found) if puzzle is None else laid_on(puzzle, found, str(path))
-    drawings = list(_drawings(path, LATTICES if puzzle is None else [puzzle.lattice]))
+    lattices = LATTICES if puzzle is None else [puzzle.lattice]
+    drawings = list(_drawings(read_text(path), lattices)) if kind is SourceKind.PICTURE else []
     if solution := _first_fit(drawings, _likely_puzzles(drawings, changes) if puzzle is None else [puzzle]):
         return solution
     # The ordinary reader tells apart copies that share a letter, and says what is wrong with a picture.
@@ -117,11 +123,8 @@ def _unplaced(solution: Solution) -> Solution:
     return _first_fit([_arrangement(solution)], homes) or Solution(blank, solution.placements)
 
 
-def _drawings(path: Path, lattices: Iterable[Lattice]) -> Iterator[Arrangement]:
+def _drawings(text: str, lattices: Iterable[Lattice]) -> Iterator[Arrangement]:
     """The picture as each lattice would read it, with a piece for each patch of one letter."""
-    if path.suffix.lower() == ".toml":
-        return
-    text = read_text(path)
     letters = {letter for letter in text if letter.isalnum()}
     for lattice in [shown] if (shown := drawn_lattice(text)) else lattices:
         try:

@@ -64,6 +64,7 @@ class ImageTable:
 
 
 def within_counts(puzzle: Puzzle, placements: Iterable[Placement]) -> bool:
+    """Is each piece used as often as it must be, and no more than it may be?"""
     uses = Counter(placement.name for placement in placements)
     return all(
         piece.least <= uses[piece.name] and (piece.most is None or uses[piece.name] <= piece.most)

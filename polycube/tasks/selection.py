@@ -15,9 +15,7 @@ from polycube.errors import PuzzleError, option
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.solving.categories import CLASSIFIED_PUZZLES, classifier_for
-from polycube.tasks.source import NoSolution, Source, from_file, listed
-
-__all__ = ["NoSolution", "Source", "from_file", "listed"]  # beside what is defined here
+from polycube.tasks.source import NoSolution, Source
 
 MOST_CHOSEN = 100_000
 
