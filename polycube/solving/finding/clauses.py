@@ -6,13 +6,14 @@ each placement and its images, which halves or quarters the board.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from contextlib import closing
 
 import numpy as np
 
-from polycube.clock import check_in, starting_up
+from polycube.clock import check_in
 from polycube.cover.problem import ExactCover
 from polycube.geometry.symmetry import Sameness
+from polycube.solving.finding.learners import CountingLearner, StrongLearner
 from polycube.solving.finding.steps import HuntStep, Method
 from polycube.solving.impossibility.proof import Proof
 from polycube.solving.permutations import group_of
@@ -20,14 +21,13 @@ from polycube.solving.translate import Translation
 
 _MOST_ENTRIES = 2_500_000
 _MOST_FOLDED_ENTRIES = 400_000
-_STEP_CONFLICTS, _STEP_COST = 200, 10_000
-_STEP_ENTRIES = 50_000
+_MOST_ENCODED_ENTRIES = 400_000
 
 
-def by_clauses(translation: Translation, kept: np.ndarray | None = None) -> Method:
+def by_clauses(translation: Translation, kept: np.ndarray | None = None, strong: bool = False) -> Method:
     """With `kept`, only the options that it marks are tried, so finding nothing proves nothing."""
     variables = np.arange(translation.problem.options)
-    return _solutions(translation, variables if kept is None else np.where(kept, variables, -1), kept is None)
+    return _solutions(translation, variables if kept is None else np.where(kept, variables, -1), kept is None, strong)
 
 
 def by_symmetric_clauses(translation: Translation) -> Method:
@@ -43,7 +43,7 @@ def by_symmetric_clauses(translation: Translation) -> Method:
         # Symmetries that differ only by a turn of the board agree in these figures.
         if (kind := (order, len(np.unique(variables)), int((variables < 0).sum()))) not in kinds:
             kinds.add(kind)
-            searches.append(_Fold(_solutions(translation, variables, False), order))
+            searches.append(_Fold(_solutions(translation, variables, whole=False, strong=False), order))
         yield HuntStep(cost=len(translation.problem.entries) // 25)
     while searches:
         fold = min(searches, key=lambda one: (one.spent / one.order**2, -one.order))
@@ -76,44 +76,36 @@ def _without_clashes(problem: ExactCover, leaders: np.ndarray) -> np.ndarray:
     return np.where(np.isin(leaders, clashing), -1, leaders)
 
 
-def _solutions(translation: Translation, variables: np.ndarray, whole: bool) -> Method:
+def _solutions(translation: Translation, variables: np.ndarray, whole: bool, strong: bool) -> Method:
     """Options with one number in `variables` are taken together, and those with -1 never."""
     problem = translation.problem
-    if len(problem.entries) > _MOST_ENTRIES:
+    if len(problem.entries) > (_MOST_ENCODED_ENTRIES if strong else _MOST_ENTRIES):
         return
-    with starting_up():
-        from pysat.solvers import Gluecard4
     names = np.unique(variables[variables >= 0])
     literals = np.where(variables >= 0, np.searchsorted(names, variables) + 1, 0)
-    with Gluecard4() as solver:
-        pending, possible = 0, True
-        for members, least, most in _constraints(translation, literals, len(names)):
-            possible = possible and least <= len(members)
-            _constrain(solver, members, least, most)
-            if (pending := pending + len(members)) > _STEP_ENTRIES:
-                yield HuntStep(cost=pending // 3)
-                pending = 0
-        yield HuntStep(cost=pending // 3 + len(problem.entries) // 20)
-        conflicts = propagations = 0
-        propagation_cost = (len(problem.entries) + 1) / (problem.options + 1) / 40
+    constraints = list(_constraints(translation, literals, len(names)))
+    yield HuntStep(cost=len(problem.entries) // 8 + 3 * problem.items)
+    possible = all(least <= len(members) for members, least, _ in constraints)
+    counted = any(least > 1 or 1 < most < len(members) for members, least, most in constraints)
+    if strong and counted:
+        return
+    kind = StrongLearner if strong else CountingLearner
+    with closing(kind(len(names) + problem.line, len(problem.entries) / max(problem.options, 1))) as learner:
+        for members, least, most in constraints if possible else ():
+            learner.constrain(members, least, most)
+            yield HuntStep(cost=round(len(members) * learner.member_cost))
         while possible:
-            solver.conf_budget(_STEP_CONFLICTS)
-            solver.prop_budget(round(_STEP_COST / propagation_cost) + 2 * len(names))
-            # Expecting an interrupt keeps the solver from taking over Ctrl-C, and lets other threads run.
-            answer = solver.solve_limited(expect_interrupt=True)
-            stats = solver.accum_stats()
-            nodes, work = stats["conflicts"] - conflicts, stats["propagations"] - propagations
-            conflicts, propagations = stats["conflicts"], stats["propagations"]
-            yield HuntStep(nodes, cost=100 + 25 * nodes + round(work * propagation_cost))
+            answer, conflicts, cost = learner.step()
+            yield HuntStep(conflicts, cost=cost)
             possible = answer is not False
             if answer:
-                chosen = [literal for literal in solver.get_model() if 0 < literal <= len(names)]
-                solver.add_clause([-literal for literal in chosen])
+                chosen = [literal for literal in learner.solver.get_model() if 0 < literal <= len(names)]
+                learner.solver.add_clause([-literal for literal in chosen])
                 options, whole = np.flatnonzero(np.isin(literals, chosen)).tolist(), False
                 yield HuntStep(placements=translation.placements(options), cost=len(names) // 4)
     if whole:
-        reason = f"A search that learns from its dead ends (a SAT solver) ruled out every case, after {conflicts:,}."
-        yield HuntStep(proof=Proof(reason))
+        how = f"Clause learning ({learner.name}, a SAT solver)"
+        yield HuntStep(proof=Proof(f"{how} ruled out every case, after {learner.conflicts:,} dead ends."))
 
 
 def _constraints(translation: Translation, literals: np.ndarray, last: int) -> Iterator[tuple[list[int], int, int]]:
@@ -143,12 +135,3 @@ def _constraints(translation: Translation, literals: np.ndarray, last: int) -> I
             yield some.tolist(), low, high
     if puzzle.max_holes is not None:
         yield holes, 0, puzzle.max_holes
-
-
-def _constrain(solver: Any, members: list[int], least: int, most: int) -> None:
-    if most < len(members):
-        solver.add_atmost(members, most)
-    if least == 1 and members:
-        solver.add_clause(members)
-    elif 1 < least <= len(members):
-        solver.add_atmost([-member for member in members], len(members) - least)

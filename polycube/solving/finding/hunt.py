@@ -20,7 +20,7 @@ from polycube.geometry.piece import Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.solving.finding import methods
-from polycube.solving.finding.in_order import FEW_KINDS, HOPELESS_NODES, in_order
+from polycube.solving.finding.in_order import FEW_KINDS, HOPELESS_NODES, SMALL_SET, in_order
 from polycube.solving.finding.steps import HuntStep, Method, Planned
 from polycube.solving.finding.turns import Contender, Turns
 from polycube.solving.impossibility.remainder import Remainder
@@ -31,7 +31,7 @@ __all__ = ["HuntStep", "Planned", "hunt"]
 _SECOND = 1_000_000
 
 # What kind of puzzle is it?
-_DEEP, _DEEPER, _DEEPEST = 21, 65, 200  # pieces in a solution; from the first on, estimates are not trusted
+_DEEP, _DEEPER, _DEEPEST = 21, SMALL_SET + 1, 200  # pieces in a solution; from the first on, estimates are not trusted
 _SLOW_TO_PLAN_CELLS, _SLOW_TO_PLAN_PLACEMENTS = 20_000, 300_000
 _COSTLY_TO_PROBE = 2_000_000  # pieces times placements
 _SMALL_SEARCH = _SECOND
@@ -70,7 +70,7 @@ def hunt(
 class _Hunt:
     def __init__(self, left: Remainder, turns: Turns, threads: int, listing: bool) -> None:
         self.left, self.turns, self.threads, self.listing = left, turns, threads, listing
-        self.pieces = _most_pieces(left)
+        self.pieces = left.most_pieces
         self.few_kinds = len(left.supplies) <= FEW_KINDS
         self.over = self.proving = self.finding = False
         self.ordered: Contender | None = None
@@ -92,21 +92,21 @@ class _Hunt:
         """On a large board, planning takes longer than most hunts."""
         if self.pieces < _DEEP:
             return
-        placements = _most_placements(self.left)
+        placements, _ = self.left.most_places
         if self.left.room > _SLOW_TO_PLAN_CELLS or placements > _SLOW_TO_PLAN_PLACEMENTS:
             self._start_finders(listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
             self._start_proofs(_PROOFS_WAIT + 2 * self.left.room)
             yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
-        elif self.few_kinds:
-            easy = self._yields_to_a_glance()
-            if not easy:
-                self._start_proofs(0)
-                yield from self._run(_PROOFS_BEFORE_PLANNING)
-            # Straight edges guide the ordered search, so in a box it is worth planning even then.
-            costly = self.pieces * placements > _COSTLY_TO_PROBE and not self.left.cells.is_box
-            if self.pieces >= _DEEPEST and (costly or not easy) and not self.over:
-                self._start_finders()
-                yield from self._run(_ALL_BEFORE_PLANNING)
+            return
+        easy = self.few_kinds and self._yields_to_a_glance()
+        if self.few_kinds and not easy:
+            self._start_proofs(0)
+            yield from self._run(_PROOFS_BEFORE_PLANNING)
+        # Straight edges guide the ordered search, so in a box it is worth planning even then.
+        costly = self.pieces * placements > _COSTLY_TO_PROBE and not self.left.cells.is_box
+        if self.pieces >= _DEEPEST and (costly or not easy) and not self.over:
+            self._start_finders()
+            yield from self._run(_ALL_BEFORE_PLANNING)
 
     def _beside(self, planned: Planned) -> Method:
         """Beside a trial of the ordered search."""
@@ -122,7 +122,9 @@ class _Hunt:
             return
         if not self.finding:
             head_start = next(effort for pieces, effort in _HEAD_STARTS if self.pieces >= pieces)
-            yield from self._run(head_start if self.few_kinds else _HEAD_START_OF_SETS)
+            if not self.few_kinds:
+                head_start = _HEAD_START_OF_SETS if self.pieces < _DEEPER else _SECOND
+            yield from self._run(head_start)
         remembers = planned.plan.recipe.engine == MEMO  # so it may well end a search that looks endless
         self.ordered.share = 3 if remembers else 0.4 if self.few_kinds else 1
         self._start_finders()
@@ -201,24 +203,3 @@ def _fingerprint(solution: Solution) -> int:
     """Unlike a name's, the hash of a number is the same on every run."""
     ranks = {name: rank for rank, name in enumerate(solution.puzzle.by_name)}
     return hash(tuple((ranks[name], cells, colours) for name, cells, colours in solution.placements))
-
-
-def _most_pieces(left: Remainder) -> int:
-    pieces, room = sum(supply.least for supply in left.supplies), left.room - left.least
-    for supply in sorted(left.supplies, key=lambda supply: supply.size):
-        more = max(min(supply.most - supply.least, room // supply.size), 0)
-        pieces, room = pieces + more, room - more * supply.size
-    return pieces
-
-
-def _most_placements(left: Remainder) -> int:
-    """By bounding boxes, with no listing."""
-    puzzle, total = left.puzzle, 0
-    sides = puzzle.lattice.extent(puzzle.board.cells)
-    for supply in left.supplies:
-        for pose in puzzle.orientations(supply.piece):
-            shifts = math.prod(max(a - b + 1, 0) for a, b in zip(sides, puzzle.lattice.extent(pose.cells), strict=True))
-            total += min(shifts, left.room)
-        if total > MAX_PLACEMENTS:
-            break
-    return total

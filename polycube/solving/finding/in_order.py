@@ -17,7 +17,7 @@ from polycube.cover.worker import Task, Worker
 from polycube.solving.finding.steps import HuntStep, Method, Planned
 
 HOPELESS_NODES = 1e11
-FEW_KINDS = 6
+FEW_KINDS, SMALL_SET = 6, 64  # pieces
 # In the first round, the trial's nodes and the tries that follow take about a second each.
 _ROUND_NODES = {DLX: 200_000, FILTER: 2_000_000, SWEEP: 50_000_000, MEMO: 20_000_000}
 _TRIES = 50
@@ -42,10 +42,11 @@ def in_order(planned: Planned, threads: int, *, listing: bool, endless: bool) ->
 def node_cost(planned: Planned, engine: str | None = None) -> float:
     """In microseconds. The engines that choose the tightest item slow down as more placements stay open.
 
-    With many kinds of piece, most of the search is over the last few, which have few places left.
+    With a small set of pieces, most of the search is over the last few, which have few places left.
     """
     problem = planned.translation.problem
-    choosing = min(problem.options / 800, 20 if problem.items - problem.line <= FEW_KINDS else 1)
+    small_set = problem.items - problem.line > FEW_KINDS and problem.depth <= SMALL_SET
+    choosing = min(problem.options / 800, 1 if small_set else 40)
     return {SWEEP: 0.03, MEMO: 0.08}.get(engine or planned.plan.recipe.engine, max(choosing, 0.1))
 
 

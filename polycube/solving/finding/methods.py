@@ -20,8 +20,9 @@ def finders(left: Remainder, translated: Callable[[], Translation] | None) -> li
     ]
     if translated is not None:
         methods += [
-            (_by_clauses(translated, symmetric=True), 1.0, wait),
-            (_by_clauses(translated, symmetric=False), 1.5, wait),
+            (_by_symmetric_clauses(translated), 1.5, wait),
+            (_by_clauses(translated, strong=False), 1.0, wait),
+            (_by_clauses(translated, strong=True), 1.0, wait + 50_000),
             (_by_narrowing(left, translated), 1.0, wait + 150_000),
         ]
     return methods
@@ -46,10 +47,16 @@ def _by_beams(left: Remainder, to_corner: bool) -> Method:
     yield from by_beams(left, TO_CORNER if to_corner else BY_LAYERS)
 
 
-def _by_clauses(translated: Callable[[], Translation], symmetric: bool) -> Method:
-    from polycube.solving.finding.clauses import by_clauses, by_symmetric_clauses
+def _by_clauses(translated: Callable[[], Translation], strong: bool) -> Method:
+    from polycube.solving.finding.clauses import by_clauses
 
-    yield from (by_symmetric_clauses if symmetric else by_clauses)(translated())
+    yield from by_clauses(translated(), strong=strong)
+
+
+def _by_symmetric_clauses(translated: Callable[[], Translation]) -> Method:
+    from polycube.solving.finding.clauses import by_symmetric_clauses
+
+    yield from by_symmetric_clauses(translated())
 
 
 def _by_narrowing(left: Remainder, translated: Callable[[], Translation]) -> Method:

@@ -12,6 +12,7 @@ import numpy as np
 
 from polycube.errors import PuzzleError
 from polycube.geometry.symmetry import symmetries
+from polycube.solving.impossibility.enclosure import by_enclosure
 from polycube.solving.impossibility.linear import linear_weights
 from polycube.solving.impossibility.modular import modular_weights
 from polycube.solving.impossibility.proof import Proof
@@ -36,6 +37,8 @@ def discover(left: Remainder) -> Steps[Proof | None]:
         return None
     if proof := _by_reach(left, coverers):
         return proof
+    if proof := (yield from by_enclosure(left, coverers)):
+        return proof
     if not coverers or not left.room:
         return None
     listing = sum(coverer.rows.size for coverer in coverers) // 60 + 40 * len(coverers) + left.room // 8
@@ -51,6 +54,8 @@ def discover(left: Remainder) -> Steps[Proof | None]:
 
 def list_coverers(left: Remainder) -> Steps[list[Coverer] | None]:
     """The pieces that fit somewhere, and the holes if there may be any; or None if the places are too many."""
+    if not left.may_be_listed:
+        return None
     poses, listed = defaultdict(list), 0
     try:
         for fits in left.fits():

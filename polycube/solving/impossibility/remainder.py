@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polycube.clock import check_in
 from polycube.geometry.board import Board
 from polycube.geometry.lattices.base import Cell
+from polycube.geometry.limits import MAX_PLACED_CELLS, MAX_PLACEMENTS, SMALL_BOARD
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.placements import Fits, fits_by_piece
 from polycube.geometry.puzzle import Puzzle
@@ -107,6 +109,36 @@ class Remainder:
         least = sum(supply.least * supply.size for supply in self.narrowed)
         most = sum(supply.most * supply.size for supply in self.narrowed)
         return max(self.room - most, 0), self.room - max(self.need, least)
+
+    @property
+    def most_pieces(self) -> int:
+        """That a solution can add."""
+        pieces, room = sum(supply.least for supply in self.supplies), self.room - self.least
+        for supply in sorted(self.supplies, key=lambda supply: supply.size):
+            more = max(min(supply.most - supply.least, room // supply.size), 0)
+            pieces, room = pieces + more, room - more * supply.size
+        return pieces
+
+    @cached_property
+    def most_places(self) -> tuple[int, int]:
+        """The placements and their cells in all, by bounding boxes. Counting stops at the limit on placements."""
+        puzzle, places, cells = self.puzzle, 0, 0
+        for supply in self.supplies:
+            check_in()
+            sides = np.ptp(np.array([pose.cells for pose in puzzle.orientations(supply.piece)]), axis=1)
+            shifts = int((self.cells.sides - sides).clip(0).prod(axis=1).clip(max=self.room).sum())
+            places, cells = places + shifts, cells + shifts * supply.size
+            if places > MAX_PLACEMENTS:
+                break
+        return places, cells
+
+    @property
+    def may_be_listed(self) -> bool:
+        """False if the placements are sure to be past their limit, so that it is not worth starting."""
+        if self.room <= SMALL_BOARD or not self.cells.is_box or self.puzzle.board.colours:
+            return True
+        places, cells = (size // len(self.puzzle.lattice.kinds) for size in self.most_places)
+        return places <= MAX_PLACEMENTS and cells <= MAX_PLACED_CELLS
 
     def fits(self, pieces: tuple[Piece, ...] | None = None) -> Iterator[Fits]:
         """Where the pieces, or some of them, fit on the open cells."""

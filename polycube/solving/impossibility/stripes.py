@@ -91,6 +91,8 @@ class _StripedBoard:
         """One for each supply, or None if the pieces fit in too many places for a first look."""
         known = {} if len(self._known) > _MOST_REMEMBERED else self._known
         if missing := tuple(supply.piece for supply in left.supplies if supply.piece not in known):
+            if not left.may_be_listed:
+                return None
             poses, listed = defaultdict(list), 0
             try:
                 for fits in left.fits(missing):

@@ -22,17 +22,18 @@ METHODS = {
     "beams by layers": lambda puzzle: by_beams(Remainder(puzzle), BY_LAYERS),
     "blocks": lambda puzzle: by_blocks(Remainder(puzzle)),
     "clauses": lambda puzzle: by_clauses(translate(puzzle)),
+    "strong clauses": lambda puzzle: by_clauses(translate(puzzle), strong=True),
     "symmetric clauses": lambda puzzle: by_symmetric_clauses(translate(puzzle)),
     "narrowing": lambda puzzle: by_narrowing(Remainder(puzzle), translate(puzzle)),
 }
 
 
-def first_answer(method, puzzle, steps=400):
+def first_answer(method, puzzle, steps=1_000):
     answers = (step for step in islice(METHODS[method](puzzle), steps) if step.placements is not None or step.proof)
     return next(answers, None)
 
 
-@pytest.mark.parametrize("seeds", [range(80), pytest.param(range(80, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
 def test_methods_agree_with_brute_force(seeds):
     solved = dict.fromkeys(METHODS, 0)
     for seed in seeds:
@@ -69,7 +70,7 @@ def test_methods_agree_with_brute_force(seeds):
 )
 def test_solutions(method, board, pieces):
     puzzle = polycube.make_puzzle(board, pieces)
-    assert not faults(Solution(puzzle, first_answer(method, puzzle, 2_000).placements))
+    assert not faults(Solution(puzzle, first_answer(method, puzzle, 5_000).placements))
 
 
 def test_blocks_of_pieces_that_may_not_turn():
@@ -79,5 +80,12 @@ def test_blocks_of_pieces_that_may_not_turn():
         assert answer is None if pieces == "V3:any" else not faults(Solution(puzzle, answer.placements))
 
 
-def test_clause_learning_says_that_it_proved_there_is_none():
-    assert "SAT solver" in first_answer("clauses", polycube.make_puzzle("18x20", "T4:90")).proof.reason
+@pytest.mark.parametrize(("method", "solver"), [("clauses", "Minicard"), ("strong clauses", "CaDiCaL")])
+def test_clause_learning_says_that_it_proved_there_is_none(method, solver):
+    assert solver in first_answer(method, polycube.make_puzzle("18x20", "T4:90"), 2_000).proof.reason
+
+
+def test_clause_learning_keeps_to_its_budget_on_counts():
+    puzzle = polycube.make_puzzle("15x15", "T4:56", allow_holes=True)
+    steps = [step.nodes for step in islice(filter(lambda step: step.nodes, METHODS["clauses"](puzzle)), 5)]
+    assert len(steps) == 5 and max(steps) < 600

@@ -95,6 +95,12 @@ def test_weights_need_not_repeat():
     assert max(map(abs, find_proof(puzzle).weights.values())) <= 2
 
 
+def test_a_piece_that_always_shuts_in_a_cell():
+    pieces = [polycube.make_piece("ring", "###\n#.#\n##."), polycube.make_piece("domino", "##", count=21)]
+    assert "piece ring shuts in a cell" in find_proof(polycube.make_puzzle("7x7", pieces)).reason
+    assert find_proof(polycube.make_puzzle("###\n#.#\n###\n..#", [pieces[0], replace(pieces[1], least=0)])) is None
+
+
 def test_other_lattices():
     assert discovered(polycube.make_puzzle("triangle-6", "polyiamonds-2-2:any")).weights
 
