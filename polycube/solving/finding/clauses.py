@@ -46,7 +46,7 @@ def by_symmetric_clauses(translation: Translation) -> Method:
             searches.append(_Fold(_solutions(translation, variables, whole=False, strong=False), order))
         yield HuntStep(cost=len(translation.problem.entries) // 25)
     while searches:
-        fold = min(searches, key=lambda one: (one.spent / one.order**2, -one.order))
+        fold = min(searches, key=lambda one: (one.spent / one.order**3, -one.order))
         if (step := next(fold.steps, None)) is None:
             searches.remove(fold)
         else:

@@ -20,7 +20,7 @@ def finders(left: Remainder, translated: Callable[[], Translation] | None) -> li
     ]
     if translated is not None:
         methods += [
-            (_by_symmetric_clauses(translated), 1.5, wait),
+            (_by_symmetric_clauses(translated), 2.5, wait),
             (_by_clauses(translated, strong=False), 1.0, wait),
             (_by_clauses(translated, strong=True), 1.0, wait + 50_000),
             (_by_narrowing(left, translated), 1.0, wait + 150_000),
