@@ -31,7 +31,7 @@ def print_result(result: "Result", stopped_by: str) -> None:
         _print_counts(result, stopped_by)
     if sifted and not result.reason:
         _print_sifting(sifted, stopped_by)
-    if not result.reason:
+    if not result.reason and result.engine != "none":  # "none" if it was stopped before any search began
         print_effort(result.engine, result.nodes, result.seconds)
 
 
