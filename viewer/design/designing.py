@@ -143,7 +143,7 @@ class Designing(Drawing):
 
     def _position(self) -> Position | None:
         puzzle = self.design.now.puzzle
-        return puzzle and Position(replace(puzzle, name=self._name()), symmetry=self.symmetry)
+        return Position(replace(puzzle, name=self._name()), symmetry=self.symmetry) if puzzle else None
 
     def _count(self) -> None:
         self.tally: Result | None = None

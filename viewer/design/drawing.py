@@ -140,7 +140,7 @@ class Drawing(Activity):
             self.release(cell)
 
     def right_click(self, cell: Cell | None) -> None:
-        if cell in self.shape:
+        if cell is not None and cell in self.shape:
             self._edit({cell: self.shape[cell]._replace(paint=None) if self.tool is Tool.PAINT else None})
 
     def step(self, direction: tuple[float, float, float]) -> None:

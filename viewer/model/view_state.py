@@ -12,7 +12,7 @@ from polycube.viewer.model.parts import ShownPiece, exploded, with_letters
 MOST_EXPLOSION = 1.6
 _EMPTY_COLOUR = "#7d8aa3"
 _MOST_EMPTY_CELLS = 1000
-_LABEL_COLOUR, _SPARE_LABEL_COLOUR = "#cfcabd", "#f7e7ae"  # the second for cells that may or must stay empty
+_LABEL_COLOUR, _LEFT_OUT_COLOUR = "#dedad0", "#f7d154"
 # Away from the eye, for each way that a board can lie, so that a tile's face is just above the board's floor.
 _SUNK = {0: (-0.36, 0.0, 0.0), 1: (0.0, 0.36, 0.0), 2: (0.0, 0.0, -0.36), None: (0.0, 0.0, 0.0)}
 
@@ -87,9 +87,7 @@ def label_tiles(board: Board, filled: Collection[Cell]) -> list[ShownPiece]:
     """A pale tile with its label in each labelled cell that is not filled, also where the board leaves one out."""
     sunk = _SUNK[board.normal] if board.lattice.cell_shape == "prism" else _SUNK[None]
     return [
-        ShownPiece(
-            label, (cell,), _LABEL_COLOUR if cell in board.required else _SPARE_LABEL_COLOUR, board.lattice, sunk
-        )
+        ShownPiece(label, (cell,), _LABEL_COLOUR if board.has_cell(cell) else _LEFT_OUT_COLOUR, board.lattice, sunk)
         for cell, label in board.labels.items()
         if cell not in filled
     ]

@@ -114,4 +114,4 @@ def _cells_within(lattice: Lattice, low: tuple[float, ...], high: tuple[float, .
     lasts = [layer] if lattice.layered else range(len(lattice.kinds))
     cells = [cell for cell in product(xs, ys, lasts) if not lattice.cell_fault(cell)]
     centres = cell_centres(cells, lattice)[:, :2]
-    return frozenset(compress(cells, ((centres >= low) & (centres < high)).all(axis=1)))
+    return frozenset(compress(cells, ((centres >= low) & (centres < high)).min(axis=1)))

@@ -135,8 +135,8 @@ class Blueprint:
 
     def painted_as(self, placements: Iterable[Placement]) -> "Blueprint":
         """With the board painted as a solution of `puzzle` lies, for each piece that is plain and used just once."""
-        corner, paints = self.lattice.corner(self.board), {}
-        fixed = {one.name for one in self.placed}
+        corner, fixed = self.lattice.corner(self.board), {one.name for one in self.placed}
+        paints: dict[Cell, CellState] = {}
         for name, cells, colours in placements:
             rules = self.by_name[name].rules
             if rules.least == rules.most == 1 and not colours and name not in fixed:

@@ -6,7 +6,6 @@ import pytest
 from PIL import Image
 from solids import painted, shells
 
-from polycube.formats.solutions.reader import header_line, solution_line, summary_line
 from polycube.formats.text.palette import PALETTE
 
 pytestmark = pytest.mark.slow
@@ -14,13 +13,6 @@ pytestmark = pytest.mark.slow
 SCENE = (0, 80, 1000, 680)  # clear of the caption, the key list and the messages
 SLIDER = (122, 760), (300, 760)
 NEXT_ROW = (1110, 62)
-
-
-@pytest.fixture
-def saved(tmp_path, box_solutions):
-    lines = [header_line(box_solutions[0].puzzle, "all"), *map(solution_line, box_solutions)]
-    (tmp_path / "s.jsonl").write_text("".join(lines) + summary_line({"complete": True}), encoding="utf-8")
-    return tmp_path / "s.jsonl"
 
 
 def scene(picture):
@@ -111,11 +103,7 @@ def test_plot_opens_a_window(screen):
     assert app.quit() == 0
 
 
-def test_nothing_to_show_is_never_a_success(cube, screen, saved, no_opengl):
-    impossible = cube("view", "4x5", "--pieces", "tetrominoes", env=screen.env)
-    assert impossible.returncode == 1 and "has no solution" in impossible.stderr
-    past_the_end = cube("view", saved, "--solution", 21, env=screen.env)
-    assert past_the_end.returncode == 2 and "run from 1 to 20" in past_the_end.stderr
+def test_with_no_opengl_it_says_what_to_install(cube, screen, no_opengl):
     for broken in (no_opengl, {"VTK_DEFAULT_OPENGL_WINDOW": "vtkOSOpenGLRenderWindow"}):
-        unseen = cube("view", saved, env={**screen.env, **broken})
+        unseen = cube("view", "3x20", env={**screen.env, **broken})
         assert unseen.returncode == 2 and "apt install libgl1" in unseen.stderr

@@ -255,10 +255,10 @@ class Playing(Placing):
             return f"Hint: piece {self.hinted.name} can go here. Click it or press Enter to drop it."
         if self.ghost or self.held:
             return self.hand_tip() + " Delete sends it to the tray." * bool(self.lifted)
-        if self.verdict and self.verdict.outcome is Outcome.LOCKED:
-            return f"It is {self.verdict}. {NO_TURNS} Click a piece to lift it out again."
         if self.position.solved:
-            return "Click a piece to lift it out again, or press X to start afresh."
+            locked = self.verdict and self.verdict.outcome is Outcome.LOCKED
+            lifting = "Click a piece to lift it out again, or press X to start afresh." * bool(self.position.played)
+            return f"It is {self.verdict}. {NO_TURNS} {lifting}" if locked else lifting
         if self.cursor in self.position.occupant and self.position.occupant[self.cursor] in self.position.played:
             return f"Click to lift piece {self.position.occupant[self.cursor].name}. Delete sends it to the tray."
         if self._fences:
