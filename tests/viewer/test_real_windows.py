@@ -72,7 +72,7 @@ def turning_keys(puzzle, placement):
         routes += [(turned(puzzle, pose), [*keys, "r"]), (flipped(puzzle, pose), [*keys, "f"])]
 
 
-def test_finish_a_flat_puzzle_with_a_hint_then_undo_save_and_reopen(screen, folder):
+def test_finish_a_flat_puzzle_with_a_hint_then_undo_save_and_reopen(screen, folder, cube):
     save = folder / "start.json"
     puzzle, answer = partly_filled("6x10", "FLN", save)
     app = screen.open("play", save)
@@ -99,11 +99,15 @@ def test_finish_a_flat_puzzle_with_a_hint_then_undo_save_and_reopen(screen, fold
 
     app.key("ctrl+z", "ctrl+s")
     app.wait_for("Saved as")
-    assert app.quit() == 0
+    second = cube("play", save, env=screen.env)
+    assert second.returncode == 2 and "being written by another command" in second.stderr
+    app.process.kill()  # which must leave no lock in the way
+    app.process.wait(60)
     app = screen.open("play", save)
     app.wait_for("1 way to finish - 6x10: 11 of 12")
     app.key("y")
     app.wait_for("Solved!")
+    assert app.quit() == 0
 
 
 def test_finish_a_solid_puzzle_in_the_layer_map_and_in_the_box(screen, folder):

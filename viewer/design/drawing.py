@@ -37,8 +37,6 @@ class Drawing(Activity):
         super().__init__()
         self.design, self.lattice = design, design.now.lattice
         self.tool = Tool.DRAW
-        self.stroke: Edit = {}
-        self._start: Cell | None = None  # of the drag
         self._rubbing = False  # does the stroke take away, rather than add?
         self._carried: set[Cell] = set()
         self.choose(None)
@@ -46,6 +44,7 @@ class Drawing(Activity):
     def go(self, design: Design) -> None:
         """Every change to the design comes through here."""
         self.design = design
+        self._end_stroke()
         if self.chosen not in design.now.by_name:
             self.tool = Tool.DRAW if self.tool is Tool.PAINT else self.tool
             if self.chosen is not None:
@@ -58,6 +57,7 @@ class Drawing(Activity):
     def choose(self, name: str | None) -> None:
         """Work on a piece, or with None on the board."""
         self.chosen = name
+        self._end_stroke()
         if self.tool is Tool.OPTIONAL:
             self.tool = Tool.DRAW
         self.selection: set[Cell] = set()
@@ -130,8 +130,7 @@ class Drawing(Activity):
 
     def release(self, cell: Cell | None) -> None:
         self.point(cell)
-        stroke, self.stroke, self._start = self.stroke, {}, None
-        self._edit(stroke)
+        self._edit(self.stroke)
 
     def click(self, cell: Cell | None) -> None:
         self.selection = set()
@@ -165,6 +164,7 @@ class Drawing(Activity):
         if self.whole_in_view:  # the grid comes back on top, where it hides nothing
             self.layer = max(map(self.lattice.layer, self.shape), default=self.layer)
         self.tool, self.selection = tool, set()
+        self._end_stroke()
 
     def select_all(self) -> None:
         self.use(Tool.SELECT)
@@ -212,7 +212,13 @@ class Drawing(Activity):
             Key("Escape", "", lambda: setattr(self, "selection", set())),
         ]
 
+    def _end_stroke(self) -> None:
+        """A stroke means nothing once the design, the shape or the tool has changed."""
+        self.stroke: Edit = {}
+        self._start: Cell | None = None  # of the drag
+
     def _edit(self, edit: Edit) -> None:
+        self._end_stroke()
         self.change(self.design.now.edit(self.drawn, edit))
 
     def _brushed(self, state: CellState | None) -> CellState | None:

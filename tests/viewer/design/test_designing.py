@@ -171,3 +171,12 @@ def test_a_board_for_the_pentominoes_is_drawn_on_a_grid_that_stays_still(blank, 
     blank.key("u", "g")
     blank.wait_for("Solution 1 of 2")
     assert solve(load_puzzle(folder / "board.toml")).distinct == 2
+
+
+def test_a_stroke_ends_when_its_piece_is_removed(driver):
+    drag(driver, (0, 0), (1, 0))
+    driver.key("b")
+    driver.activity.grab((0, 0, 0))
+    driver.key("x")
+    driver.activity.release((1, 0, 0))
+    assert not driver.activity.design.now.painted and len(driver.scene.tiles) == 2
