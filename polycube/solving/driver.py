@@ -54,7 +54,7 @@ def run(
                 file = _get_ready(search, checkpoint, sink.purpose if sink else "")
         except CutShort:
             if sink is not None or checkpoint is not None:
-                notices.tell("Stopped while the search was still being prepared, so no file was written.")
+                notices.tell("Stopped while the search was still being prepared, so nothing was found or written.")
             return search.result()
         if file is not None or not search.finished:
             drive(search, must_stop, file, on_progress)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from polycube import notices
 from polycube.errors import PuzzleError, option
 from polycube.formats.reading import suggestion
 from polycube.geometry.board import Board
@@ -12,6 +11,8 @@ from polycube.geometry.lattices.base import Cell, Lattice, Matrix
 from polycube.geometry.piece import Piece, Placement
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
+from polycube.solving.impossibility.proofs import why_impossible
+from polycube.tasks.source import NoSolution
 from polycube.viewer.export.file_format import ExportRequest
 from polycube.viewer.export.printing.bodies import listing
 from polycube.viewer.export.settings import Layout
@@ -36,10 +37,9 @@ def chosen_pieces(request: ExportRequest, layout: Layout) -> list[ShownPiece]:
     fixed = all(piece.least == piece.most and not piece.gaps for piece in puzzle.pieces)
     if not (loose and fixed and request.source.stored is None and any(piece.least for piece in puzzle.pieces)):
         return parts_of(request.solution_with_pieces())
-    volume, board = sum(len(piece.cells) * piece.least for piece in puzzle.pieces), puzzle.board
-    if not len(board.required) <= volume <= len(board.cells):
-        notices.warn(
-            f"These pieces cannot fill the board: they have {volume:,} cells, and it has {len(board.cells):,}."
+    if reason := why_impossible(puzzle):
+        raise NoSolution(
+            f"{puzzle.name} has no solution. {reason} To make pieces anyway, name them in {option('only')}."
         )
     return _unplaced(puzzle, [piece for piece in puzzle.pieces for _ in range(piece.least)])
 

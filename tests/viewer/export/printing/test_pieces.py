@@ -19,7 +19,6 @@ from polycube.viewer.export.writing import export
 @pytest.fixture
 def no_search(monkeypatch):
     monkeypatch.setattr(Source, "stream", None)
-    monkeypatch.setattr("polycube.geometry.placements.fits_by_piece", None)
 
 
 @pytest.mark.parametrize("only, names", [("F, Y:2", ["F", "Y", "Y-2"]), (["X"], ["X"])])
@@ -30,11 +29,16 @@ def test_chosen_pieces_are_printed_alone_with_no_solution(tmp_path, no_search, o
     assert list(bodies) == names and all(body.bounds[0, 2] == 0 for body in bodies.values())
 
 
-def test_a_plate_needs_no_placements_and_remarks_on_pieces_that_cannot_fill_the_board(tmp_path, no_search, caplog):
-    puzzle = load_puzzle("40x40x40", pieces="tetracubes")
+def test_a_plate_needs_no_placements(tmp_path, no_search):
+    puzzle = load_puzzle("40x40x40", pieces="tetracubes", allow_holes=True)
     export(Source(puzzle), tmp_path / "p.3mf", ExportSettings("plate"))
     assert len(objects_in(tmp_path / "p.3mf")) == 8
-    assert caplog.messages == ["These pieces cannot fill the board: they have 32 cells, and it has 64,000."]
+
+
+def test_the_plate_of_an_impossible_puzzle_is_refused(tmp_path):
+    done = run("export", "4x5", "--pieces", "tetrominoes", "--layout", "plate", "-o", "p.stl", cwd=tmp_path)
+    assert done.returncode == 1 and "has no solution" in done.stderr and "--only" in done.stderr
+    assert not list(tmp_path.iterdir())
 
 
 def test_pieces_and_the_fit_test_need_no_puzzle(tmp_path):
