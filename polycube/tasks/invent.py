@@ -44,11 +44,11 @@ class Invention:
 
     @property
     def puzzle(self) -> Puzzle | None:
-        return self.solution and self.solution.puzzle
+        return None if self.solution is None else self.solution.puzzle
 
     @property
     def level(self) -> int | None:
-        return self.verdict and self.verdict.level
+        return None if self.verdict is None else self.verdict.level
 
     def summary(self) -> dict[str, Any]:
         """What `cube invent --json` prints."""

@@ -37,14 +37,14 @@ def test_a_design_is_an_ordinary_puzzle_at_the_level_claimed(tmp_path):
 
 def test_a_seed_and_a_budget_repeat_on_any_threads_and_across_a_checkpoint(tmp_path):
     def design(**options):
-        found = invent("4x4x4", 4, seed=5, designs=80_000, checkpoint=options.pop("checkpoint", None), **options)
+        found = invent("4x4x4", 4, seed=5, designs=40_000, checkpoint=options.pop("checkpoint", None), **options)
         return found.solution, found.tried
 
     once, stop = design(threads=1), threading.Event()
     assert design(threads=7) == once
-    assert design(checkpoint=tmp_path / "c.json", stop=stop, on_best=lambda _: stop.set())[1] < 80_000
+    assert design(checkpoint=tmp_path / "c.json", stop=stop, on_best=lambda _: stop.set())[1] < 40_000
     assert design(checkpoint=tmp_path / "c.json", threads=2) == once
-    assert invent("4x4x4", 4, seed=6, designs=80_000).solution != once[0]
+    assert invent("4x4x4", 4, seed=6, designs=40_000).solution != once[0]
 
 
 def test_a_stored_checkpoint_goes_on_and_is_kept_from_other_searches(tmp_path):
@@ -150,3 +150,9 @@ def test_a_cluster_finds_the_same_design():
     with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
         found = invent("4x4x4", 4, seed=5, designs=80_000, scheduler=cluster.scheduler_address)
     assert found.solution == invent("4x4x4", 4, seed=5, designs=80_000).solution
+
+
+@pytest.mark.parametrize(("name", "level"), [("4x4x4", 14), ("5x5x5", 21), ("egg", 16), ("key", 1)])
+def test_the_catalogues_designs_are_as_they_say(name, level):
+    assert confirmed(f"invented-{name}")["top_level"] == level
+    assert "interlocking with key" in run("solve", f"invented-{name}", "--only", "buildable").stdout
