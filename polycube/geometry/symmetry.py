@@ -151,7 +151,7 @@ def _fixed_images(pieces: Sequence[Piece], matrix: Matrix) -> dict[str, str]:
     drawn: dict[tuple[object, ...], list[Piece]] = defaultdict(list)
     for piece in sorted(pieces, key=_counts, reverse=True):
         drawn[piece.cells, piece.colours, piece.gaps].append(piece)
-    names = {}
+    names: dict[str, str] = {}
     for alike in drawn.values():
         check_in()
         for image in alike[0].orientations([matrix]):

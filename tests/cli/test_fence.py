@@ -2,20 +2,21 @@ import json
 
 import pytest
 import trimesh
+from commands import run
 
 from polycube.fences.check import enclosed_area
 from polycube.library.loading import load_puzzle
 
 
-def test_json(cube):
-    result = cube("fence", "--inside", "rectangle", "--outside", "free", "--json")
+def test_json():
+    result = run("fence", "--inside", "rectangle", "--outside", "free", "--json")
     summary = json.loads(result.stdout)
     assert (result.returncode, summary["area"], summary["proved"], len(summary["pieces"])) == (0, 90, True, 12)
     assert enclosed_area(tuple(cell) for piece in summary["pieces"] for cell in piece["cells"]) == 90
 
 
-def test_it_is_printed_and_written(cube, tmp_path):
-    result = cube("fence", "--pieces", "tetrominoes", "-o", "f.toml", "-o", "f.stl", cwd=tmp_path)
+def test_it_is_printed_and_written(tmp_path):
+    result = run("fence", "--pieces", "tetrominoes", "-o", "f.toml", "-o", "f.stl", cwd=tmp_path)
     assert "Area 9, proved best" in result.stdout and result.stdout.split("\n\n")[1].count("+") == 9
     assert len(load_puzzle(tmp_path / "f.toml").placed) == 5
     assert trimesh.load(tmp_path / "f.stl").body_count == 5
@@ -30,7 +31,7 @@ def test_it_is_printed_and_written(cube, tmp_path):
         (["--pieces", "hexominoes", "-o", "fence.doc"], 2, ".doc"),
     ],
 )
-def test_exit_statuses(cube, tmp_path, arguments, status, message):
-    result = cube("fence", *arguments, cwd=tmp_path)
+def test_exit_statuses(tmp_path, arguments, status, message):
+    result = run("fence", *arguments, cwd=tmp_path)
     assert result.returncode == status and message in result.stdout + result.stderr
     assert not list(tmp_path.iterdir())

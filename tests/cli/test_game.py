@@ -1,20 +1,25 @@
+import io
 import json
 
 import pytest
+from commands import run
 
 from polycube.cli.game_text import Notation
 from polycube.errors import PuzzleError
+from polycube.files import locked
 from polycube.formats.saves.game import read_game
 from polycube.games.golomb.rules import Game
 from polycube.library.loading import load_puzzle
 
 
 @pytest.fixture
-def game(cube, tmp_path):
-    def run(*arguments, typed=""):
-        return cube("game", *arguments, input=typed, cwd=tmp_path, env={"DISPLAY": ""})
+def game(tmp_path, monkeypatch):
+    def play(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return run("game", *arguments, cwd=tmp_path)
 
-    return run
+    monkeypatch.setattr("polycube.viewer.render.opengl_probe.has_display", lambda: False)
+    return play
 
 
 def test_openings(game):
@@ -62,6 +67,16 @@ def test_bad_input(game, tmp_path, arguments, message):
     result = game(*arguments)
     assert result.returncode == 2 and message in result.stderr
     assert (tmp_path / "old.json").read_text() == "precious"
+
+
+def test_a_game_that_is_being_played_is_not_opened_again(game, tmp_path):
+    game("3x5", "--pieces", "I,U,P", "--second", "human", typed="I a1\n")
+    save = tmp_path / "3x5.game.json"
+    before = save.read_bytes()
+    with locked(save):
+        assert game(save, typed="1\n").returncode == 2
+        assert game(save, "--analyse").returncode == 0
+    assert save.read_bytes() == before
 
 
 @pytest.mark.parametrize(("board", "pieces"), [("2x30", "tetrominoes"), ("2x2x3", "soma")])

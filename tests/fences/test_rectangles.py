@@ -62,7 +62,7 @@ def assert_agrees(seed, count):
         assert (fence.area, fence.proved) == (plain_search(problem), True)
 
 
-@pytest.mark.parametrize("seed", [1, 3, 4, 5])
+@pytest.mark.parametrize("seed", [3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 4, 5))])
 def test_five_pieces_agree_with_a_plain_search(seed):
     assert_agrees(seed, 5)
 

@@ -28,6 +28,11 @@ def sources():
             yield prefix + path.relative_to(folder).as_posix(), path
 
 
+def mentions_one(path):
+    text = path.read_text(encoding="utf-8")
+    return any(form in text for lattice in LATTICES for form in (lattice.upper(), f'"{lattice}"'))
+
+
 def named_in(path):
     nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
     compared = [
@@ -38,6 +43,6 @@ def named_in(path):
 
 
 def test_no_lattice_is_named_outside_its_own_modules_and_the_formats():
-    named = {name: found for name, path in sources() if (found := named_in(path))}
+    named = {name: found for name, path in sources() if mentions_one(path) and (found := named_in(path))}
     assert "geometry/families.py" in named
     assert {name: found for name, found in named.items() if not name.startswith(MAY_NAME)} == {}

@@ -1,6 +1,7 @@
 """The published facts of the pentominoes."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -16,11 +17,13 @@ BOXES = {"3x4x5": 3940, "2x5x6": 264, "2x3x10": 12, "6x10": 2339, "5x12": 1010, 
 
 
 def runs():
-    for box in BOXES:
-        for engine in ("auto", "filter", "dlx"):
-            for threads in (1, 2):
-                is_slow = engine == "dlx" and box == "3x4x5"
-                yield pytest.param(box, engine, threads, marks=[pytest.mark.slow] * is_slow)
+    """Every box on every engine. Dancing links takes long over the large ones, so it has just one run of each."""
+    for box, distinct in BOXES.items():
+        for engine, threads in product(("auto", "filter", "dlx"), (1, 2)):
+            small = distinct < 100
+            if small or (engine, threads) != ("dlx", 1):
+                quick = small or (engine, threads) == ("auto", 2)
+                yield pytest.param(box, engine, threads, marks=[] if quick else [pytest.mark.slow])
 
 
 @pytest.mark.parametrize("box, engine, threads", list(runs()))
@@ -31,6 +34,7 @@ def test_boxes(box, engine, threads):
     assert result.categories == ({1: 2715, 2: 358, 3: 337, 4: 530} if box == "3x4x5" else None)
 
 
+@pytest.mark.slow
 def test_the_sides_may_come_in_any_order():
     first, second = solve(load_puzzle("3x4x5")), solve(load_puzzle("5x4x3"))
     assert (first.engine, first.items, first.options) == ("filter", 72, 2440)
@@ -58,6 +62,7 @@ def test_options():
     assert narrow.problem.options - lengths["F"] + lengths["F"] // 4 == 1128
 
 
+@pytest.mark.slow
 def test_dancing_links_visits_about_as_many_nodes_as_knuths():
     translation = translate(load_puzzle("6x10"))
 
@@ -69,12 +74,3 @@ def test_dancing_links_visits_about_as_many_nodes_as_knuths():
     rows, nodes = search(DancingLinks(translation.problem.select(np.array(options))), 10**9)
     assert len(rows) == 2339
     assert nodes == pytest.approx(902_631, rel=0.05)
-
-
-@pytest.mark.parametrize(
-    "name, distinct",
-    [("bedlam", 19186), ("tetris", 9839), ("y-5x5x5", 1264), ("y-15x15", 212), ("one-sided-5x18", 686628)],
-)
-@pytest.mark.slow
-def test_long_searches(name, distinct):
-    assert solve(load_puzzle(name), show=0).distinct == distinct

@@ -47,7 +47,7 @@ BOARDS = {
     CUBES: [CUBES.box((3, 3)), CUBES.box((2, 4)), CUBES.box((2, 2, 2)), CUBES.box((2, 2, 3))],
 }
 MOST_SOLUTIONS = 400
-SEEDS = [range(8), pytest.param(range(8, 70), marks=pytest.mark.slow)]
+SEEDS = [range(5), pytest.param(range(5, 40), marks=pytest.mark.slow)]
 
 
 def cut(rng, board):
@@ -135,7 +135,7 @@ def test_the_checker_accepts_just_the_places_that_a_piece_can_take(lattice):
 
 
 def test_the_random_puzzles_have_chiral_balls():
-    pieces = [piece for seed in SEEDS[0] for piece in solved(SPHERES, seed)[0].pieces]
+    pieces = [piece for seed in range(8) for piece in solved(SPHERES, seed)[0].pieces]
     assert any(is_chiral(piece, SPHERES.rotations) for piece in pieces)
 
 

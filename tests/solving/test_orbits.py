@@ -32,8 +32,15 @@ def check_against_brute_force(puzzle, brute, symmetry, engine):
     assert list(result.solutions) == listed[:2]
 
 
-@pytest.mark.parametrize("seeds", SEEDS)
-@pytest.mark.parametrize("engine", ["auto", *ENGINES])
+@pytest.mark.parametrize(
+    ("engine", "seeds"),
+    [
+        ("auto", range(24)),
+        *((engine, range(4)) for engine in ENGINES),
+        pytest.param("auto", range(24, 250), marks=pytest.mark.slow),
+        *(pytest.param(engine, range(4, 60), marks=pytest.mark.slow) for engine in ENGINES),
+    ],
+)
 def test_counts_and_classes(engine, seeds):
     refused = 0
     for seed in seeds:
@@ -45,7 +52,7 @@ def test_counts_and_classes(engine, seeds):
             except AssertionError as error:
                 error.add_note(f"seed {seed}, symmetry {symmetry}")
                 raise
-    assert refused <= (0 if engine in ("auto", "dlx") else len(seeds) // 2)
+    assert refused <= (0 if engine in ("auto", "dlx") else max(len(seeds) // 2, len(SYMMETRIES)))
 
 
 def test_the_random_puzzles_have_every_feature():

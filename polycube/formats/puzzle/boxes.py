@@ -20,12 +20,6 @@ def is_named(text: str) -> bool:
     return _named(text) is not None
 
 
-def implied_lattice(text: str) -> Lattice | None:
-    """The lattice of a named board when neither its file nor its pieces give one. None for a plain box."""
-    named = _named(text)
-    return named and lattices_for(named[0])[0]
-
-
 def possible_lattices(text: str) -> tuple[Lattice, ...]:
     """Those on which a named board exists, the usual one first. Empty for a plain box."""
     named = _named(text)

@@ -104,7 +104,7 @@ def test_leaving_out_forgives_only_what_is_clear():
         ("Y:-1", "not a count"),
         ("soma.Q", "Its pieces are V, L"),
         ("polyominoes-99", "orders 1 to 12"),
-        ("polyominoes-11", "limit of 10,000"),
+        pytest.param("polyominoes-11", "limit of 10,000", marks=pytest.mark.slow),
         ("welded-pentominoes", "Only sticks"),
         ("one-sided-soma", "Only flat"),
     ],

@@ -70,6 +70,7 @@ def test_larger_positions_agree_with_minimax(seed):
     assert_agrees_with_minimax(random_position("7x7", "pentominoes", 330, seed))
 
 
+@pytest.mark.slow
 def test_pausing_changes_nothing(monkeypatch):
     game = random_position("8x8", "pentominoes", 350, 1)
     whole = analyse(game)
@@ -119,6 +120,7 @@ def wins_in_match(stronger, weaker, games):
     return wins
 
 
+@pytest.mark.slow
 def test_hard_beats_easy_nine_times_in_ten():
     assert wins_in_match(Player.HARD, Player.EASY, 20) >= 18
 
