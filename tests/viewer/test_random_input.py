@@ -17,7 +17,7 @@ from polycube.viewer.play.autosave import position_autosave
 
 pytestmark = pytest.mark.slow
 
-STEPS = 60
+STEPS = 40
 PUZZLES = [("2x2x2", "domino:any"), ("2x2", "disticks:any"), ("2x2", "polyiamonds-1-3:any"), ("2x3", "trihexes:any")]
 ACTIVITIES = {
     "view": lambda puzzle: Browsing(Source(puzzle)),

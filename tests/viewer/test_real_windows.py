@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from solids import shells
 
-from polycube.formats.saves.game import read_game
 from polycube.formats.saves.position import read_position, write_position
 from polycube.formats.text.palette import piece_colours, rgb
 from polycube.games.play.hand import flipped, pose_of, resting_pose, turned
@@ -159,21 +158,3 @@ def test_draw_a_three_piece_puzzle_from_nothing_count_it_and_export_it(screen, f
     assert len(shells(folder / "my-1.stl")) == 3
     saved = load_puzzle(folder / "board.toml")
     assert (list(saved.by_name), solve(saved).distinct) == (["A", "B", "Key"], 1)
-
-
-def test_play_a_game_to_its_end(screen, folder):
-    save = folder / "game.json"
-    app = screen.open("game", "5x5", "--second", "easy", "--seed", 1, "--save", save)
-    at = squares(app, FLOOR, 5, 5)
-    cell = (2, 2, 0)
-    while "Your turn" in app.wait_for(lambda title: "Your turn" in title or "!" in title):
-        if save.exists():
-            cell = read_game(save).legal_moves[0].cells[0]
-        app.click(*at(*cell))
-        before = app.wait_for("to drop it").split(" - ")[0]
-        app.click(*at(*cell))
-        app.wait_for(lambda title, before=before: title.strip() and before not in title)
-    game = read_game(save)
-    assert game.over
-    assert ("You win!" if game.winner == 0 else "The computer (easy) wins!") in app.title()
-    assert app.quit() == 0

@@ -90,11 +90,7 @@ class Browsing(Inspecting):
         changed = super().tick(seconds)
         self._since_poll += seconds
         if self._since_poll >= _POLL:
-            try:
-                changed |= self._follow()
-            except PuzzleError as error:
-                self.fail(error)
-                changed = True
+            changed |= self._follow()
             changed |= self._captions != (captions := self.captions())
             self._captions = captions
         return changed
@@ -177,9 +173,13 @@ class Browsing(Inspecting):
             self._judge()
 
     def _follow(self) -> bool:
-        """Show the solution that the cursor was waiting for, if it has come."""
-        self._since_poll, cursor = 0.0, self.listing
-        awaited, moved = cursor.awaited, cursor.advance()
+        """Show the solution that the cursor was waiting for, or why there is none. Returns whether either came."""
+        self._since_poll, cursor, awaited = 0.0, self.listing, self.listing.awaited
+        try:
+            moved = cursor.advance()
+        except PuzzleError as error:
+            self.fail(error)
+            return True
         arrived = moved or (awaited is not None and cursor.awaited is None and self.neighbourhood is not None)
         if not arrived or cursor.solution is None:
             return False

@@ -188,3 +188,11 @@ def test_a_refused_key_does_not_stop_the_wait_for_the_first_solution(drive, mixe
     driver.key("i", "a", "j")
     driver.wait_for("Solution 1 of")
     assert driver.activity.failure is None
+
+
+def test_plot_opens_the_viewer_on_one_solution(drive_window, box_solutions, monkeypatch):
+    titles = []
+    monkeypatch.setattr("polycube.viewer.browse.browser.require_window", lambda: None)
+    monkeypatch.setattr("polycube.viewer.browse.browser.run", lambda one, _: titles.append(drive_window(one).words))
+    box_solutions[2].plot()
+    assert titles[0].startswith("Solution 3, category")

@@ -1,5 +1,4 @@
 import signal
-import sys
 
 import numpy as np
 import pytest
@@ -95,12 +94,6 @@ def test_the_window_answers_during_an_endless_search_and_ends_on_ctrl_c(screen):
     app.wait_for("Solution 2 of")
     app.process.send_signal(signal.SIGINT)
     assert app.process.wait(60) == 130 and "Traceback" not in app.output()
-
-
-def test_plot_opens_a_window(screen):
-    app = screen.run([sys.executable, "-c", "import polycube as p; p.solve(p.load('soma')).solutions[0].plot()"])
-    app.wait_for("Solution 1")
-    assert app.quit() == 0
 
 
 def test_with_no_opengl_it_says_what_to_install(cube, screen, no_opengl):

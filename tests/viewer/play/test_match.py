@@ -1,5 +1,9 @@
+from commands import run
+
 from polycube.errors import PuzzleError
+from polycube.formats.saves.game import read_game
 from polycube.games.golomb.rules import Game, Player
+from polycube.geometry.lattices import CUBES
 from polycube.library.loading import load_puzzle
 from polycube.viewer.play.activities.match import Match
 
@@ -39,3 +43,24 @@ def test_a_failed_save_is_shown_and_play_goes_on(drive):
     driver.key("Tab", "Return")
     assert "Player 2 to move" in driver.words
     assert "Not saved. The disk is full." in driver.words
+
+
+def test_a_game_is_played_to_its_end_with_the_mouse(drive_window, folder, monkeypatch):
+    save, endings = folder / "game.json", []
+
+    def play(match, _):
+        driver = drive_window(match)
+        while not match.game.over:
+            cell = match.game.legal_moves[0].cells[0]
+            driver.click(driver.pixel_of(cell, CUBES, (0, 0, 0.3)))
+            assert "to drop it" in driver.words
+            driver.click(driver.pixel_of(cell, CUBES, (0, 0, 0.3)))
+            driver.wait_until(lambda: "Your turn" in driver.words or "!" in driver.words)
+        endings.append(driver.words)
+
+    monkeypatch.setattr("polycube.viewer.render.opengl_probe.has_display", lambda: True)
+    monkeypatch.setattr("polycube.viewer.play.activities.match.run", play)
+    assert run("game", "5x5", "--second", "easy", "--seed", 1, "--save", save).returncode == 0
+    game = read_game(save)
+    assert game.over
+    assert ("You win!" if game.winner == 0 else "The computer (easy) wins!") in endings[0]

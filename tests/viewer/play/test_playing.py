@@ -220,7 +220,12 @@ def test_a_piece_is_dragged_into_the_open_box_and_the_search_is_watched(drive_wi
     driver.drag(driver.in_tray("V"), driver.pixel_of((1, 1, 0), CUBES, (0, 0, -0.5)))
     assert "1 of 7" in driver.words
     assert {z for _, _, z in read_position(folder / "soma.play.json").occupant} == {0}
-    driver.key("x", "w", *["plus"] * 7)
+    driver.key("x")
+    for _ in range(3):  # so that the search is short
+        driver.key("h")
+        driver.wait_for("Hint: ")
+        driver.key("h")
+    driver.key("w", *["plus"] * 5)
     driver.wait_for("Solved at step")
     driver.key("Return")
     driver.wait_for("Solved! This is solution")
