@@ -33,8 +33,8 @@ def to_svg(value: object) -> str:
                 if value.solutions
                 else diagrams.note_svg(_counts(value), value.reason)
             )
-        case [*pieces] if all(isinstance(piece, Piece) for piece in pieces):
-            return diagrams.pieces_svg(pieces)
+        case tuple() if all(isinstance(piece, Piece) for piece in value):
+            return diagrams.pieces_svg(value)
     raise TypeError(f"Cannot draw a {type(value).__name__}.")
 
 

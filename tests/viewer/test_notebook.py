@@ -9,7 +9,6 @@ from polycube.errors import PuzzleError
 from polycube.formats.text.palette import PALETTE, rgb
 from polycube.geometry.solution import Solution
 from polycube.library.loading import load_puzzle
-from polycube.viewer.notebook import to_svg
 
 
 def texts(value):
@@ -70,5 +69,4 @@ def test_a_result_shows_its_counts_and_its_solutions():
 @pytest.mark.parametrize("name", ["soma", "tetrahexes"])
 def test_a_piece_set_shows_every_piece(name):
     pieces = polycube.piece_set(name)
-    drawn = ElementTree.fromstring(to_svg(pieces)).findall(".//{*}text")
-    assert [one.text for one in drawn] == [piece.name for piece in pieces]
+    assert [one.text for one in texts(pieces)] == [piece.name for piece in pieces]

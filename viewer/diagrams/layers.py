@@ -60,6 +60,7 @@ def _patch_in_layer(patch: Patch, frame: LayerFrame, level: int) -> Figure:
         return Figure(frame.width, frame.height)
     marks = list({"prism": _tiles, "ball": _balls, "rod": _rods}[lattice.cell_shape](patch, cells, frame))
     colours, labels, own = dict(patch.marks), dict(patch.cell_labels), set(patch.cells)
+    aside = radius * 0.58 * lattice.cubic  # a square's corners keep its arrows clear of its letter
     for cell in cells:
         x, y = frame.centre(cell)
         if cell in colours:
@@ -69,7 +70,7 @@ def _patch_in_layer(patch: Patch, frame: LayerFrame, level: int) -> Figure:
             marks.append(patch.lettering(x, y, radius * 0.85, labels[cell])._replace(bold=False))
         if patch.piece is not None:
             ways = {lattice.layer(near) - level for near in own.intersection(lattice.neighbours(cell))} - {0}
-            marks += [_arrow(x, y, radius * way, patch.paint.ink) for way in sorted(ways)]
+            marks += [_arrow(x + aside, y, radius * way, patch.paint.ink) for way in sorted(ways)]
     for group in lattice.components(cells) if patch.label else ():
         x, y = frame.centre(middle_cell(group, lattice))
         if lattice.cell_shape == "rod":
@@ -104,9 +105,9 @@ def _tiles(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[M
 def _boundary(cells: Sequence[Cell], lattice: Lattice) -> Iterator[list[complex]]:
     """The loops round some tiles, each with the tiles on its left."""
     own, leaving = set(cells), defaultdict(list)
-    for near, *ends in (side for cell in cells for side in lattice.sides(cell)):
+    for near, *corners in (side for cell in cells for side in lattice.sides(cell)):
         if near not in own:
-            start, end = (complex(round(x, 5), round(y, 5)) for x, y in ends)
+            start, end = (complex(round(x, 5), round(y, 5)) for x, y in corners)
             leaving[start].append(end)
     for first, ends in leaving.items():
         while ends:

@@ -18,7 +18,8 @@ def sketch(
     """Each patch is at its offset, with its label on its top. An arrow goes over everything."""
     marks = list((_balls if lattice.cell_shape == "ball" else _prisms)(patches, lattice, unit))
     if arrow:
-        marks += _arrow(*(complex(*_seen(point, unit)) for point in arrow), unit)
+        start, end = (complex(*_seen(point, unit)) for point in arrow)
+        marks += _arrow(start, end, unit)
     points = [point for mark in marks if isinstance(mark, Lines) for run in mark.runs for point in run]
     for disc in (mark for mark in marks if isinstance(mark, Disc)):
         points += [(disc.x + way, disc.y + way) for way in (-disc.radius, disc.radius)]
