@@ -55,6 +55,11 @@ def test_the_deck_is_printed_with_answers_at_the_back_and_saved_to_play(few_roun
         assert polycube.solve(puzzle).total == 1
 
 
+def test_a_card_states_the_rules_that_its_answer_depends_on(few_rounds, tmp_path):
+    run("cards", "2x4", "--pieces", "domino:4", "--no-turn", "--count", 1, "-o", tmp_path / "deck.pdf")
+    assert "all just as drawn" in PdfReader(tmp_path / "deck.pdf").pages[0].extract_text()
+
+
 def test_pieces_that_the_puzzle_places_stay_on_every_card(few_rounds):
     start = make_cards(polycube.load("4x4", pieces="domino:8"), 1, seed=1).cards[0].answer
     puzzle = polycube.Puzzle(start.puzzle.board, start.puzzle.pieces, placed=start.placements[:1])

@@ -20,6 +20,9 @@ class Paint(NamedTuple):
     ink: str
 
 
+_KEPT_CLEAR = Paint("#3b4456", "#3b4456", "#ffffff")
+
+
 class Look(NamedTuple):
     lettered: bool = True
     on_paper: bool = False  # pale, with black outlines and letters, to be read without colour
@@ -63,7 +66,7 @@ def piece_patches(solution: Solution, look: Look) -> list[Patch]:
 
 
 def empty_patches(solution: Solution, look: Look) -> list[Patch]:
-    """The cells still to fill, and then, dashed, those that may stay empty and those that leave a label in view."""
+    """The cells still to fill; dashed, those that may stay empty; and dark, those whose labels must stay in view."""
     puzzle, board = solution.puzzle, solution.puzzle.board
     empty = set(board.cells).difference(cell for placement in solution.placements for cell in placement.cells)
     shown_through = board.labels.keys() - board.cells
@@ -77,7 +80,11 @@ def empty_patches(solution: Solution, look: Look) -> list[Patch]:
             marks=tuple((cell, mark_colour(puzzle, mark)) for cell, mark in board.colours.items() if cell in cells),
             cell_labels=tuple((cell, text) for cell, text in board.labels.items() if cell in cells),
         )
-        for cells, paint in ((empty - board.optional, required), (empty & board.optional | shown_through, optional))
+        for cells, paint in (
+            (empty - board.optional, required),
+            (empty & board.optional, optional),
+            (shown_through, _KEPT_CLEAR),
+        )
         if cells
     ]
 

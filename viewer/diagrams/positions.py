@@ -32,7 +32,8 @@ def board_views(solution: Solution, look: Look, sketched: bool = True) -> list[F
     views = layer_views(board, [*empty, *pieces])
     if board.normal is not None or not sketched:
         return views
-    shown = pieces if pieces and all(patch.dashed for patch in empty) else [*empty, *pieces]
+    covered = {cell for patch in pieces for cell in patch.cells}
+    shown = pieces if pieces and board.required <= covered else [*empty, *pieces]
     return [sketch([patch._replace(label="") for patch in shown], board.lattice, unit_of(board.lattice) * 0.85), *views]
 
 

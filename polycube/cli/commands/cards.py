@@ -80,7 +80,7 @@ def _print_deck(deck: "Deck", output: Path | None, save: Path | None) -> None:
 
     out.print(f"{deck.puzzle.name}, with --seed {deck.seed}", style="bold")
     for card in deck.cards:
-        spare = " ".join(piece.name for piece in card.spare)
+        spare = " ".join(piece.name + f"×{piece.least}" * (piece.least > 1) for piece in card.spare)
         out.print(f"Card {card.number:<3} {card.grade:<8} difficulty {card.difficulty:<7,}   to place: {spare}")
         if not output and not save:
             out.print(styled(Solution(card.puzzle, card.puzzle.placed)), end="\n\n")

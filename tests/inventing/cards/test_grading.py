@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from polycube import make_puzzle
@@ -6,7 +8,6 @@ from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.inventing.cards import grading
 from polycube.inventing.cards.grading import expected_tries, grade_of
-from polycube.solving.translate import translate
 
 
 def row(length):
@@ -19,15 +20,25 @@ def test_forced_moves_cost_a_try_each():
 
 def test_the_tree_has_every_try_at_the_tightest_spot():
     # Either bar can cover the first cell, and the other is then forced.
-    assert grading._tree_size(translate(Puzzle(Board(row(5)), (Piece("A", row(2)), Piece("B", row(3))))).problem) == 4
+    assert grading._tree_size(Puzzle(Board(row(5)), (Piece("A", row(2)), Piece("B", row(3))))) == 4
 
 
 def test_a_sample_stands_well_for_a_wide_level(monkeypatch):
-    problem = translate(make_puzzle("4x5", "pentominoes:0-1")).problem
+    puzzle = make_puzzle("4x5", "pentominoes:0-1")
     monkeypatch.setattr(grading, "_WIDEST_LEVEL", 10**9)
-    exact = grading._tree_size(problem)
+    exact = grading._tree_size(puzzle)
     monkeypatch.setattr(grading, "_WIDEST_LEVEL", 200)
-    assert exact != grading._tree_size(problem) == pytest.approx(exact, rel=0.15)
+    assert exact != grading._tree_size(puzzle) == pytest.approx(exact, rel=0.15)
+
+
+def test_optional_cells_that_the_pieces_must_fill_count_as_required():
+    puzzle = make_puzzle("3x5", "U,P,F")
+    loose = replace(puzzle, board=replace(puzzle.board, optional=frozenset(puzzle.board.cells)))
+    assert grading._tree_size(loose) == grading._tree_size(puzzle)
+
+
+def test_a_hole_is_a_way_but_not_a_try():
+    assert grading._tree_size(Puzzle(Board(row(3), optional=frozenset(row(3))), (Piece("A", row(2)),))) == 2
 
 
 def test_grades():

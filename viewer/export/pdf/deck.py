@@ -77,14 +77,25 @@ def _face(card: Card, puzzle: Puzzle, size: tuple[float, float], scale: float | 
     board = packed(views, inner, room, 36, 0.6) if scale is None else views[0].scaled(scale)
     spare = packed(piece_views(puzzle, card.spare, ON_PAPER), inner, _SPARE - 18, 28, 0.28)
     below = height - _PAD - _SPARE
-    task = "Finish it with" + ", not turned over" * (not puzzle.flip and puzzle.board.normal is not None)
     marks: list[Mark] = [
         *_head(card, puzzle, width),
         board.at((width - board.width) / 2, _PAD + _HEAD + (room - board.height) / 2),
-        words(task + ":", 7, GREY, centred=False).at(_PAD, below + 5),
+        words(_task(card), 7, GREY, centred=False).within(inner, _SPARE).at(_PAD, below + 5),
         spare.at((width - spare.width) / 2, below + 18 + (_SPARE - 18 - spare.height) / 2),
     ]
     return Figure(width, height, marks)
+
+
+def _task(card: Card) -> str:
+    """With the rules that a player could not guess, and without which the answer might not be the only one."""
+    puzzle = card.puzzle
+    fixed = [shortened(piece.name, 12) for piece in card.spare if not puzzle.may_turn(piece)]
+    rules = {
+        "none turned over": not puzzle.flip and puzzle.board.normal is not None,
+        f"{'all' if len(fixed) == len(card.spare) else ', '.join(fixed)} just as drawn": bool(fixed),
+        f"leaving at most {puzzle.max_holes} empty": puzzle.max_holes is not None,
+    }
+    return "; ".join(["Finish it with these", *(rule for rule, holds in rules.items() if holds)]) + ":"
 
 
 def _head(card: Card, puzzle: Puzzle, width: float) -> list[Mark]:
