@@ -53,7 +53,7 @@ def by_blocks(left: Remainder) -> Method:
     for (most_cells, budget), block in product(_ROUNDS, blocks):
         if prod(block) > most_cells or tiled[block] or block in hopeless:
             continue
-        found, nodes, ended = corner.search(block, shares(prod(block)), budget)
+        found, nodes, ended = corner.search(block, shares(prod(block)) or [], budget)
         yield HuntStep(nodes, cost=700 + corner.translation.problem.options // 100 + nodes * prod(block) // 100)
         if found:
             tilings[block], tiled[block] = found, True
@@ -141,7 +141,7 @@ def _assembled(left: Remainder, tiled: np.ndarray, tilings: _Tilings, seed: int)
         if box in tilings:
             return {box: np.zeros(1, np.int64)}
         for axis in chance.permutation(3).tolist():
-            line = tiled[(*box[:axis], slice(box[axis] + 1), *box[axis + 1 :])]
+            line = np.moveaxis(tiled, axis, -1)[box[:axis] + box[axis + 1 :]][: box[axis] + 1]
             if len(cuts := np.flatnonzero(line & line[::-1])):
                 break
         cut = int(chance.choice(cuts[np.argsort(np.abs(2 * cuts - box[axis]), kind="stable")[:4]]))

@@ -29,7 +29,7 @@ class SolutionKeys:
         )
         sizes = np.array([len(one.cells) for one in placements], np.int64)
         pieces = np.array([self._ranks[one.name] for one in placements], np.int64)
-        colours = 0
+        colours = np.zeros(len(cells), np.int64)
         if any(one.colours for one in placements):
             colours = np.concatenate([one.colours or (0,) * len(one.cells) for one in placements])
         keys = set()

@@ -41,10 +41,10 @@ _GLANCE_NODES = 1_000
 # How much effort goes into what.
 _PROOFS_BEFORE_PLANNING = 30_000
 _ALL_BEFORE_PLANNING = _SECOND
-# By the number of pieces: the deeper the tree, the surer it is that backtracking succeeds at once or never.
-_HEAD_STARTS = ((_DEEPEST, 30_000), (_DEEPER, 200_000), (0, _SECOND))
-_HEAD_START_OF_SETS = 3 * _SECOND  # long enough for restarts, which suit many kinds of piece
-_PROOFS_WAIT = 100_000
+# The ordered search's head start: from so many pieces on, with few kinds and with many. The deeper the tree, the surer
+# it is that backtracking succeeds at once or never. A small set's is long enough for restarts.
+_HEAD_STARTS = ((_DEEPEST, 30_000, 300_000), (_DEEPER, 200_000, 600_000), (0, _SECOND, 3 * _SECOND))
+_PROOFS_WAIT = 60_000
 _SHARE_OF_A_SEARCH = 0.05
 _IN_DOUBT, _IN_DOUBT_WHEN_COUNTING = 120 * _SECOND, 5 * _SECOND
 _LEAST_PATIENCE = 2 * _SECOND
@@ -95,8 +95,10 @@ class _Hunt:
         placements, _ = self.left.most_places
         if self.left.room > _SLOW_TO_PLAN_CELLS or placements > _SLOW_TO_PLAN_PLACEMENTS:
             self._start_finders(listed=placements <= _SLOW_TO_PLAN_PLACEMENTS)
-            self._start_proofs(_PROOFS_WAIT + 2 * self.left.room)
+            self._start_proofs(2 * _PROOFS_WAIT + 2 * self.left.room)
             yield from self._run(_IN_DOUBT if self.listing or placements > MAX_PLACEMENTS else _IN_DOUBT_WHEN_COUNTING)
+            return
+        if self.pieces < _DEEPER:
             return
         easy = self.few_kinds and self._yields_to_a_glance()
         if self.few_kinds and not easy:
@@ -118,15 +120,13 @@ class _Hunt:
         self.ordered = self.turns.add(in_order(planned, self.threads, listing=self.listing, endless=True), 2)
         self._start_proofs(_PROOFS_WAIT)
         if trusted:
-            yield from self._run(search * _SHARE_OF_A_SEARCH + 3 * _PROOFS_WAIT)
+            yield from self._run(search * _SHARE_OF_A_SEARCH + 5 * _PROOFS_WAIT)
             return
         if not self.finding:
-            head_start = next(effort for pieces, effort in _HEAD_STARTS if self.pieces >= pieces)
-            if not self.few_kinds:
-                head_start = _HEAD_START_OF_SETS if self.pieces < _DEEPER else _SECOND
-            yield from self._run(head_start)
+            _, few, many = next(row for row in _HEAD_STARTS if self.pieces >= row[0])
+            yield from self._run(few if self.few_kinds else many)
         remembers = planned.plan.recipe.engine == MEMO  # so it may well end a search that looks endless
-        self.ordered.share = 3 if remembers else 0.4 if self.few_kinds else 1
+        self.ordered.share = 3 if remembers else 0.4 if self.few_kinds or self.pieces >= _DEEPER else 1
         self._start_finders()
         if not self.listing:
             yield from self._run(_IN_DOUBT_WHEN_COUNTING)
@@ -137,9 +137,7 @@ class _Hunt:
         """Does plain backtracking settle it at once? In a very deep tree one order may just be lucky."""
         translation, forwards = self.translation, np.arange(self.translation.problem.options)
         for order in (forwards, forwards[::-1])[: 1 + (self.pieces >= _DEEPEST)]:
-            run = short_search(
-                translation.problem.select(order), _GLANCE_NODES + 2 * self.pieces, self.pieces >= _DEEPER
-            )
+            run = short_search(translation.problem.select(order), _GLANCE_NODES + 2 * self.pieces, deep=True)
             if not len(run.rows):
                 return not run.left
             placements = translation.placements(order[run.rows[0][run.rows[0] >= 0]].tolist())

@@ -17,7 +17,7 @@ from polycube.cover.worker import Task, Worker
 from polycube.solving.finding.steps import HuntStep, Method, Planned
 
 HOPELESS_NODES = 1e11
-FEW_KINDS, SMALL_SET = 6, 64  # pieces
+FEW_KINDS, SMALL_SET = 6, 64  # kinds, and pieces
 # In the first round, the trial's nodes and the tries that follow take about a second each.
 _ROUND_NODES = {DLX: 200_000, FILTER: 2_000_000, SWEEP: 50_000_000, MEMO: 20_000_000}
 _TRIES = 50
@@ -39,20 +39,20 @@ def in_order(planned: Planned, threads: int, *, listing: bool, endless: bool) ->
         yield from trial
 
 
-def node_cost(planned: Planned, engine: str | None = None) -> float:
+def _node_cost(planned: Planned, engine: str) -> float:
     """In microseconds. The engines that choose the tightest item slow down as more placements stay open.
 
-    With a small set of pieces, most of the search is over the last few, which have few places left.
+    With many kinds of piece, most of the search is over the last few, and by then the filter's lists are short.
     """
     problem = planned.translation.problem
-    small_set = problem.items - problem.line > FEW_KINDS and problem.depth <= SMALL_SET
-    choosing = min(problem.options / 800, 1 if small_set else 40)
-    return {SWEEP: 0.03, MEMO: 0.08}.get(engine or planned.plan.recipe.engine, max(choosing, 0.1))
+    most = 20 if problem.items - problem.line <= FEW_KINDS else 1 if problem.depth <= SMALL_SET else 4
+    costs = {SWEEP: 0.03, MEMO: 0.08, DLX: problem.options / 400, FILTER: min(problem.options / 800, most)}
+    return max(costs[engine], 0.03)
 
 
 def _trial(planned: Planned, enough: int) -> Method:
     """Its last step ends the hunt."""
-    plan, met, nodes, cost = planned.plan, 0, 0, node_cost(planned)
+    plan, met, nodes, cost = planned.plan, 0, 0, _node_cost(planned, planned.plan.recipe.engine)
     worker, budget = Worker(plan, _TRIAL_MEMORY), _FIRST_STEP_NODES  # most puzzles show a solution at once
     pending = [(part, [Job()]) for part in reversed(range(plan.listed))]
     while pending:
@@ -62,7 +62,7 @@ def _trial(planned: Planned, enough: int) -> Method:
             nodes = outcome.tally.nodes
             break
         pending += [(part, outcome.left)] if outcome.left else []
-        budget = min(4 * budget, round(_STEP_COST / cost))
+        budget = min(4 * budget, math.ceil(_STEP_COST / cost))
         yield HuntStep(outcome.tally.nodes, cost=300 + round(outcome.tally.nodes * cost))
     yield HuntStep(nodes, exhausted=not met, give_way=bool(met))
 
@@ -72,7 +72,10 @@ def _with_restarts(planned: Planned, trial: Method, threads: int) -> Generator[H
     recipe = planned.plan.recipe
     # A memo, or a tree too deep to measure, may well be searched to the end.
     in_doubt = recipe.engine == MEMO or math.isinf(planned.nodes)
-    whole, cost = planned.formulation.arranged(recipe.order, recipe.dropped), node_cost(planned, FILTER)
+    whole, cost = (
+        planned.formulation.arranged(recipe.order, recipe.dropped),
+        _node_cost(planned, DLX if recipe.engine == DLX else FILTER),
+    )
     images: set[frozenset[int]] = set()
     found = spent = 0
     with closing(restarts.tries(whole.problem, threads)) as tries:
