@@ -99,3 +99,14 @@ def test_with_no_display_it_says_which_export_to_use(name, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     with pytest.raises(PuzzleError, match=r"no display.*cube export"):
         CliRunner().invoke(build_app(name), [name, "3x20"], catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("line", "pieces"),
+    [("--design", 1), ("--design 3x3x3", 1), ("--design bare.toml", 1), ("--design --pieces pentominoes", 13)],
+)
+def test_only_pieces_that_nobody_named_make_way_for_a_new_one(opened, line, pieces):
+    designing = opened(line)
+    designing.add_piece()
+    designing.close()
+    assert len(designing.design.now.pieces) == pieces

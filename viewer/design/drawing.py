@@ -37,6 +37,8 @@ class Drawing(Activity):
         super().__init__()
         self.design, self.lattice = design, design.now.lattice
         self.tool = Tool.DRAW
+        self.stroke: Edit = {}
+        self._start: Cell | None = None  # of the drag
         self._rubbing = False  # does the stroke take away, rather than add?
         self._carried: set[Cell] = set()
         self.choose(None)
@@ -214,8 +216,7 @@ class Drawing(Activity):
 
     def _end_stroke(self) -> None:
         """A stroke means nothing once the design, the shape or the tool has changed."""
-        self.stroke: Edit = {}
-        self._start: Cell | None = None  # of the drag
+        self.stroke, self._start = {}, None
 
     def _edit(self, edit: Edit) -> None:
         self._end_stroke()

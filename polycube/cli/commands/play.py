@@ -116,7 +116,8 @@ def _design(source: str | None, changes: options.PuzzleOptions, save: Path | Non
         from polycube.viewer.design.designing import Designing
         from polycube.viewer.ui.controller import run
 
-        borrowed = looks_like_box(named) and not (changes.pieces or changes.without)
+        names_no_pieces = looks_like_box(named) or is_saved_design(path, design.now.without_pieces())
+        borrowed = names_no_pieces and not (changes.pieces or changes.without)
         run(Designing(design, autosave, symmetry, borrowed), "cube play --design")
 
 
