@@ -35,6 +35,7 @@ _DEEP, _DEEPER, _DEEPEST = 21, SMALL_SET + 1, 200  # pieces in a solution; from 
 _SLOW_TO_PLAN_CELLS, _SLOW_TO_PLAN_PLACEMENTS = 20_000, 300_000
 _COSTLY_TO_PROBE = 2_000_000  # pieces times placements
 _SMALL_SEARCH = _SECOND
+_DEEP_FOR_A_SMALL_TREE = 30  # short of this, an estimate of a small search is not far out
 _MEAN_NODE_COST = 0.05  # over a whole search, most of whose nodes lie near the leaves
 _GLANCE_NODES = 1_000
 
@@ -114,7 +115,7 @@ class _Hunt:
         """Beside a trial of the ordered search."""
         search = planned.nodes * _MEAN_NODE_COST
         trusted = self.pieces < _DEEP and planned.nodes < HOPELESS_NODES
-        if trusted and search < _SMALL_SEARCH:
+        if self.pieces < _DEEP_FOR_A_SMALL_TREE and search < _SMALL_SEARCH:
             return
         self.translation = planned.translation
         self.ordered = self.turns.add(in_order(planned, self.threads, listing=self.listing, endless=True), 2)
