@@ -110,7 +110,8 @@ class _BatchJudge:
                 record = SearchRecord(assembly, work.record[start:end].tolist(), self.sliding.axes, self.from_above)
                 found.append(Verdict(Outcome.BUILDABLE, level, None if key < 0 else key, (), record))
             elif outcome == workspace.LOCKED:
-                stuck = tuple(sorted(work.record[start + 4 : end].tolist()))
+                whole = end - start - 4 == len(assembly)  # as it nearly always is
+                stuck = tuple(range(len(assembly)) if whole else sorted(work.record[start + 4 : end].tolist()))
                 found.append(Verdict(Outcome.LOCKED, 0, None, stuck, SearchRecord(assembly)))
             else:
                 found.append(_GAVE_UP)

@@ -14,7 +14,7 @@ from polycube.geometry.piece import Placement
 DEFAULT_POSITIONS = 2_000_000
 MOST_POSITIONS = 1_000_000_000
 MOST_PIECES = 1000
-NO_TURNS = "Only slides along the axes are tried, not turning moves."
+NO_TURNS = "Only straight slides are tried, not turning moves."
 
 UP: Direction = (0, 0, 1)
 
@@ -176,10 +176,13 @@ class VerdictCounts:
     top_level: int = 0
 
     def add(self, verdict: Verdict) -> None:
-        self.buildable += verdict.buildable
-        self.locked += verdict.outcome is Outcome.LOCKED
-        self.gave_up += verdict.outcome is Outcome.GAVE_UP
-        self.top_level = max(self.top_level, verdict.level)
+        if verdict.outcome is Outcome.LOCKED:
+            self.locked += 1
+        elif verdict.outcome is Outcome.GAVE_UP:
+            self.gave_up += 1
+        else:
+            self.buildable += 1
+            self.top_level = max(self.top_level, verdict.level)
 
     def fields(self) -> dict[str, int]:
         return dict(vars(self))

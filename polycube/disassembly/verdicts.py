@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import takewhile
 from threading import Event
 
 from polycube.cover.running.pool import all_cores
@@ -49,13 +48,15 @@ def verdicts(
         started = time.perf_counter()
         found = judge(batch, positions, stopped)
         suits = len(batch) * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6)
-        size = max(1, min(int(suits), 16 * len(batch), _LARGEST_BATCH))
+        size = max(1, min(int(suits), 32 * len(batch), _LARGEST_BATCH))
         return found
 
     warm_up()  # here, where Ctrl-C can interrupt the compiler
     if threads == 1:
         while not stopped() and (batch := _take(source, size)[0]):
-            yield from takewhile(lambda _: not stopped(), zip(batch, judge_and_time(batch), strict=True))
+            found = judge_and_time(batch)
+            if not stopped():  # or some gave up only because of that
+                yield from zip(batch, found, strict=True)
         return
     with ThreadPoolExecutor(threads, "assembly") as pool:
         try:
