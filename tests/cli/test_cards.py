@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 from commands import answer, run
-from oracles.completions import check_deck
+from oracles.completions import check_deck, completions
 from oracles.sliding import assembly, linked_rings
 from pypdf import PdfReader
 
@@ -93,3 +93,7 @@ def test_python_callers_are_told_why_there_is_no_deck(few_rounds):
     (stop := Event()).set()
     with pytest.raises(polycube.PuzzleError, match="lower count"):
         make_cards("soma", stop=stop)
+
+
+def test_the_plain_search_finds_the_published_number_of_domino_tilings():
+    assert len(completions(polycube.load("4x4", pieces="domino:8"), (), most=99)) == 36
