@@ -58,8 +58,8 @@ class Translation:
 
     def placements(self, options: Iterable[int]) -> tuple[Placement, ...]:
         """The pieces placed beforehand, and then the options."""
-        known = self._placements.get
-        found = [known(option) or self.placement(option) for option in options]
+        known, count = self._placements.get, self.problem.options
+        found = [known(option) or self.placement(option) for option in options if 0 <= option < count]
         return (*self.puzzle.placed, *filter(None, found))
 
     def solution(self, options: Iterable[int], number: int | None = None) -> Solution:
