@@ -227,7 +227,7 @@ class PuzzleSearch(Search):
                         break
                 self.state.tally += Tally(nodes=step.nodes)
                 if step.proof is not None or step.exhausted:
-                    self.settle(step.proof, engine=_HUNT)
+                    self.settle(step.proof, engine=_HUNT if step.proof is None else "none")
                     return
                 if step.placements is not None:
                     yield from self.hand_over(self._if_new(step.placements))
