@@ -85,5 +85,5 @@ def failing_without_solution() -> Iterator[None]:
     try:
         yield
     except NoSolution as error:
-        say(str(error))
+        say(f"{error}\n\n{error.picture}".rstrip())
         raise typer.Exit(Status.FAILED) from None

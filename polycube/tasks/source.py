@@ -21,7 +21,13 @@ from polycube.tasks.rules import Condition, Matcher
 
 
 class NoSolution(PuzzleError):
-    """The input was good, but there is nothing to show."""
+    """The input was good, but there is nothing to show. A proof's picture is also a note, which tracebacks print."""
+
+    def __init__(self, message: str, picture: str = "") -> None:
+        super().__init__(message)
+        self.picture = picture
+        if picture:
+            self.add_note(picture)
 
 
 class Places(tuple[int, ...]):
@@ -115,17 +121,17 @@ class Source:
         return solution
 
     def no_solution(self) -> NoSolution:
-        from polycube.solving.impossibility.proofs import likely_cure, why_impossible
+        from polycube.formats.text.weights import draw_weights
+        from polycube.solving.impossibility.proofs import find_proof, likely_cure, short_proof
 
         if self.stored is not None and not self.stored:
             return NoSolution(f"The file holds no solution of {self.puzzle.name}.")
-        reason = why_impossible(self.puzzle)
-        if self.matcher is not None and not reason:
+        proof = None if self.stored is not None else short_proof(self.puzzle) or find_proof(self.puzzle)
+        if self.matcher is not None and proof is None:
             return NoSolution(f"There are no {self._name}.")
-        advice = likely_cure(self.puzzle) or ""
-        return NoSolution(
-            f"{self.puzzle.name} has no solution. {reason or 'The search was exhaustive.'} {advice}".strip()
-        )
+        reason = proof.reason if proof else "The search was exhaustive."
+        message = f"{self.puzzle.name} has no solution. {reason} {likely_cure(self.puzzle) or ''}".strip()
+        return NoSolution(message, draw_weights(self.puzzle.board, proof.weights) if proof and proof.weights else "")
 
     @property
     def _name(self) -> str:

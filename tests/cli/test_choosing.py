@@ -89,6 +89,12 @@ def test_leave_is_taken_wherever_a_puzzle_is(tmp_path):
         assert "--leave" in run(command, "--help").stdout
 
 
+def test_export_shows_the_proof_that_there_is_nothing_to_export(tmp_path):
+    done = run("export", "6x6x6", "--pieces", "1x2x4:27", "-o", tmp_path / "none.txt")
+    assert done.returncode == 1 and "exhaustive" not in done.stderr and not list(tmp_path.iterdir())
+    assert sum(word.lstrip("-").isdigit() for word in done.stderr.partition("\n\n")[2].split()) == 216
+
+
 def test_a_category():
     first = [solution.number for solution in listing("3x4x5") if solution.category == 1][:2]
     done = run("solve", "3x4x5", "--category", 1, "--limit", 2, "--show", 5)
