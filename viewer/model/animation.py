@@ -15,7 +15,7 @@ import numpy as np
 from polycube.disassembly.moves import DEFAULT_POSITIONS, NO_TURNS, Outcome, Separation, Slide
 from polycube.errors import PuzzleError, option
 from polycube.geometry.solution import Solution
-from polycube.viewer.model.instructions import instruction, listed
+from polycube.viewer.model.instructions import instruction, names_in_words
 from polycube.viewer.model.parts import ShownPiece, parts_of
 from polycube.viewer.model.view_state import adding_order
 
@@ -136,7 +136,7 @@ def unchecked_plan(solution: Solution) -> Animation:
     pieces = parts_of(solution)
     order, names, in_place = adding_order(pieces), [piece.name for piece in pieces], np.zeros((len(pieces), 3))
     steps = [
-        Step((index,), (), np.zeros(3), tuple(order[: at + 1]), in_place, f"add {listed(names, [index])}")
+        Step((index,), (), np.zeros(3), tuple(order[: at + 1]), in_place, f"add {names_in_words(names, [index])}")
         for at, index in enumerate(order)
     ]
     return Animation(pieces, steps)
@@ -172,9 +172,11 @@ def _script(
                     if built_outside
                     else "separately, start a part with"
                 )
-            steps.append(Step(base, (), np.zeros(3), shown, offsets.copy(), f"{where}{verb} {listed(names, base)}"))
+            steps.append(
+                Step(base, (), np.zeros(3), shown, offsets.copy(), f"{where}{verb} {names_in_words(names, base)}")
+            )
             shown = tuple(index for index in shown if index not in base)
-    return steps[::-1] or [Step(shown, (), np.zeros(3), shown, offsets, f"start with {listed(names, shown)}")]
+    return steps[::-1] or [Step(shown, (), np.zeros(3), shown, offsets, f"start with {names_in_words(names, shown)}")]
 
 
 def _parting_distances(pieces: Sequence[ShownPiece], stages: Sequence[Separation]) -> dict[frozenset[int], float]:

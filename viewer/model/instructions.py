@@ -14,15 +14,15 @@ _ABOVE, _BELOW = ("above", "down"), ("below", "up")
 
 def instruction(names: Sequence[str], move: Slide, by_name: bool) -> str:
     """What to do to undo a move of taking apart. A part that has just been built need not be called `by_name`."""
-    moving, (side, way) = listed(names, move.moving), _side_and_way(move)
+    moving, (side, way) = names_in_words(names, move.moving), _side_and_way(move)
     if move.parts:
         return f"add {moving if by_name else 'that part'} from {side}"
     if len(move.moving) > max(3, len(move.still)):
-        moving = f"all but {listed(names, move.still)}"
+        moving = f"all but {names_in_words(names, move.still)}"
     return f"slide {moving} {way} by {abs(move.distance)}"
 
 
-def listed(names: Sequence[str], indices: Sequence[int]) -> str:
+def names_in_words(names: Sequence[str], indices: Sequence[int]) -> str:
     """Such as "A, B and C". Copies are counted, and a long list is cut short."""
     copies = Counter(shortened(names[index], 24) for index in indices)
     *others, last = items = [name if count == 1 else f"{name} (×{count})" for name, count in sorted(copies.items())]
