@@ -25,7 +25,7 @@ class BeamStyle(NamedTuple):
 
 
 TO_CORNER = (BeamStyle(True, 30, 2), BeamStyle(True, 100, 1))
-BY_LAYERS = (BeamStyle(False, 1, 0.5), BeamStyle(False, 10, 2))
+BY_LAYERS = (BeamStyle(False, 100, 0.5), BeamStyle(False, 1, 1))
 
 
 def by_beams(left: Remainder, styles: tuple[BeamStyle, ...]) -> Method:
