@@ -22,6 +22,7 @@ from polycube.inventing.walks import Merit, Proposal, Stretch, StretchEnd, Walke
 VERSION = 1  # of what `saved` gives
 _WALKS = 8
 _PATIENCE = 12  # stretches with no better score, after which a walk begins again
+_CELLS_PER_PATIENCE = 20  # a large board takes longer to change throughout
 _SHARE_FRESH = 0.5  # of those that begin again; the rest begin where a leading walk is
 _FAILURES_BEFORE_COUNTING = 4
 _HEATS = (0.14, 0.32)
@@ -156,10 +157,12 @@ class DesignSearch:
 
     def _next(self, walk: Walk, end: StretchEnd) -> Walk:
         failures = walk.failures + 1 if end.top > self._to_beat else 0
-        if failures == _FAILURES_BEFORE_COUNTING and not walk.counting:
+        if not walk.counting and failures >= (_FAILURES_BEFORE_COUNTING if self.best else 1):
             return self._new_walk(end.cut, counting=True)
+        if walk.counting and self._to_beat > walk.to_beat and self.brief.goal is not DesignGoal.UNIQUE:
+            return self._new_walk(end.cut)  # there is a new best, so try the quick way again
         idle = 0 if end.peak > walk.peak else walk.idle + 1
-        if idle >= _PATIENCE:
+        if idle >= max(_PATIENCE, len(end.cut) // _CELLS_PER_PATIENCE):
             chance = self._chance("again", self._stretches)
             leader = max(chance.sample(self._ring, 3), key=lambda other: other.score)
             if chance.random() < _SHARE_FRESH:

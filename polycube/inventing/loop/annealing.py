@@ -82,7 +82,9 @@ def anneal(
     count_all(grid, cut, parting)
     scores, tried = finds.scores, 0
     while tried < walk.designs and cut.counters[WORK] < walk.work:
-        changes = 0 if scores[SCORE] == UNSCORED else _change(grid, rules, cut)
+        # Only a change at a hole can lead on from level 1, and on a large board few would fall there by chance.
+        at_hole = walk.aim == FOR_LEVEL and scores[SCORE] < 2 and below(cut.counters, 2) == 0
+        changes = 0 if scores[SCORE] == UNSCORED else _change(grid, rules, cut, at_hole)
         undo(cut, changes)
         for change in cut.changes[:changes]:
             recount(grid, cut, parting, change[CELL], change[NEW])
@@ -100,11 +102,11 @@ def anneal(
 
 
 @helper
-def _change(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
+def _change(grid: CellGrid, rules: CutRules, cut: Cut, at_hole: bool) -> int:
     """Change a few cells so that the sizes are no worse than they were, and return how many."""
     faults = size_faults(rules, cut)
     for _ in range(_PATIENCE):
-        changes = propose(grid, rules, cut)
+        changes = propose(grid, rules, cut, at_hole)
         if changes and cut.sizes[rules.parts] <= rules.holes and size_faults(rules, cut) <= faults:
             return changes
         undo(cut, changes)

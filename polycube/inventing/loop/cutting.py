@@ -8,7 +8,8 @@ from polycube.inventing.loop.grid import CellGrid
 from polycube.jit.compile import helper, signed
 
 MOST_CHANGES = 4
-RANDOM, WORK, STAMP = range(3)  # the counters. WORK is in units of about a nanosecond, but the same on any machine.
+# The counters. WORK is in units of about a nanosecond, but the same on any machine. HOLE is a cell that was empty.
+RANDOM, WORK, STAMP, HOLE = range(4)
 CELL, OLD, NEW = range(3)  # the columns of `changes`
 
 
@@ -39,7 +40,7 @@ def make_cut(owners: bytes, parts: int, seed: int) -> Cut:
         owners=array,
         sizes=np.bincount(array),
         changes=np.zeros((MOST_CHANGES, 3), np.int64),
-        counters=np.array([seed, 0, 0]),
+        counters=np.array([seed, 0, 0, 0]),
         queue=np.zeros(len(array), np.uint32),
         stamps=np.zeros(len(array), np.int64),
         floors=np.zeros((parts + 1, 6), np.int64),
@@ -78,13 +79,14 @@ def undo(cut: Cut, count: int) -> None:
 
 
 @helper
-def propose(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
+def propose(grid: CellGrid, rules: CutRules, cut: Cut, at_hole: bool) -> int:
     """Give a few cells, often neighbours, to pieces beside them, or empty them. Returns how many changed."""
     counters, cells, empty = cut.counters, len(grid.spots), rules.parts
     wanted, count, cell = 1 + below(counters, 3), 0, 0
+    start = _near_a_hole(grid, rules, cut) if at_hole else cells
     for _ in range(8 * wanted):
         counters[WORK] += 20
-        near = grid.neighbours[cut.changes[count - 1, CELL], below(counters, 6)] if count else cells
+        near = grid.neighbours[cut.changes[count - 1, CELL], below(counters, 6)] if count else start
         cell = near if near < cells and below(counters, 3) else below(counters, cells)
         old, new = cut.owners[cell], cut.owners[grid.neighbours[cell, below(counters, 6)]]
         if cut.sizes[empty] < rules.holes and not below(counters, 2 if count else 8):
@@ -98,6 +100,21 @@ def propose(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
             if count >= wanted and (cut.sizes[empty] <= rules.holes or count == MOST_CHANGES):
                 break
     return count
+
+
+@helper
+def _near_a_hole(grid: CellGrid, rules: CutRules, cut: Cut) -> int:
+    """A cell within two steps of an empty one, or else the outside."""
+    counters, cells = cut.counters, len(grid.spots)
+    if not cut.sizes[rules.parts]:
+        return cells
+    while cut.owners[counters[HOLE]] != rules.parts:
+        counters[HOLE] = counters[HOLE] + 1 if counters[HOLE] + 1 < cells else 0
+    cell = counters[HOLE]
+    for _ in range(below(counters, 3)):
+        if cell < cells:
+            cell = grid.neighbours[cell, below(counters, 6)]
+    return cell
 
 
 @helper

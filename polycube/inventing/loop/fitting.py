@@ -12,7 +12,7 @@ import numpy as np
 from polycube.inventing.loop.cutting import WORK, Cut, CutRules, scramble
 from polycube.inventing.loop.grid import CellGrid
 from polycube.jit.bits import lowest_bit
-from polycube.jit.compile import helper
+from polycube.jit.compile import helper, signed
 
 TURNS = 24
 MOST_WORK = 200_000_000  # for one count
@@ -216,7 +216,7 @@ def _choose(rules: CutRules, cut: Cut, fitting: Fitting, depth: int) -> None:
 def _next_to_try(fitting: Fitting, frame: np.ndarray) -> int:
     cell = frame[_CELL]
     for index in range(frame[_NEXT], frame[_END]):
-        placement = np.int64(fitting.lists[index])
+        placement = signed(fitting.lists[index])
         if (
             fitting.masks[placement, cell >> 6] >> (cell & 63) & 1
             if cell >= 0
