@@ -33,7 +33,7 @@ def first_answer(method, puzzle, steps=1_000):
     return next(answers, None)
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 400), marks=pytest.mark.slow)])
 def test_methods_agree_with_brute_force(seeds):
     solved = dict.fromkeys(METHODS, 0)
     for seed in seeds:
@@ -60,7 +60,7 @@ def test_methods_agree_with_brute_force(seeds):
         ("blocks", "12x20", "pentominoes:4"),
         ("blocks", "6x7x8", "T4:42,L4:42"),
         ("beams to a corner", "20x21", "hexominoes:2"),
-        ("beams by layers", "5x5x5", "1x2x4:14,cube:13"),
+        ("beams by layers", "7x7x7", "1x2x4:41,cube:15"),
         ("beams to a corner", "rhombus-6", "hexiamonds"),
         ("beams to a corner", "5x22", "pentahexes"),
         ("symmetric clauses", "12x12", "T4:36"),

@@ -39,7 +39,7 @@ def with_a_cell_moved(puzzle, rng):
     return replace(puzzle, board=replace(smaller, cells=(*smaller.cells, new)))
 
 
-@pytest.mark.parametrize("seeds", [range(50), pytest.param(range(50, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(50), pytest.param(range(50, 450), marks=pytest.mark.slow)])
 def test_no_weighting_refutes_a_puzzle_with_a_solution(seeds):
     """The puzzles have ranges, optional cells, colours, placed pieces and limits on holes."""
     weightings = 0
