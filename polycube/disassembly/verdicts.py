@@ -45,9 +45,9 @@ def verdicts(
 
     def judge_and_time(batch: list[Solution]) -> list[Verdict]:
         nonlocal size
-        started = time.perf_counter()
+        started = time.thread_time()  # on a busy machine, small batches would only add work
         found = judge(batch, positions, stopped)
-        suits = len(batch) * _BATCH_SECONDS / (time.perf_counter() - started + 1e-6)
+        suits = len(batch) * _BATCH_SECONDS / (time.thread_time() - started + 1e-6)
         size = max(1, min(int(suits), 32 * len(batch), _LARGEST_BATCH))
         return found
 
