@@ -81,8 +81,9 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    # Importing numba makes so many objects that collecting them, now or at exit, would be a fifth of a short run.
+    # Imports make so many objects that collecting them, now or at exit, would be a large part of a short run.
     gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for matrices that we do not have
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would refuse the line drawings
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -14,6 +14,8 @@ from polycube.inventing import walks
 
 LEVEL = ("invent", "4x4x4", "--parts", 3, "--seed", 1)
 
+pytestmark = pytest.mark.slow  # the kernel takes long to compile
+
 
 @pytest.fixture(autouse=True)
 def _short_stretches(monkeypatch):
@@ -142,7 +144,6 @@ def test_bad_requests_touch_no_file(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.slow
 def test_a_cluster_finds_the_same_design():
     from distributed import LocalCluster
 

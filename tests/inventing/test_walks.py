@@ -15,6 +15,8 @@ CUBE = Board.box(4, 4, 4)
 # Away from the origin, with no symmetry, a tunnel, and more cells than a word has bits.
 ODD = Board(tuple((x - 7, y + 3, z) for x, y, z in Board.box(5, 4, 4).cells if (x, y) != (1, 1) and x + 2 * z < 10))
 
+pytestmark = pytest.mark.slow  # the kernel takes long to compile
+
 
 def ends(brief, count, designs, counting=False, heat=0.3, to_beat=(0, 0)):
     walker, cut, score = Walker(brief), b"", UNSCORED
