@@ -1,7 +1,7 @@
 """The twelve cubes of Chen, Wang, Song and Bickel (2022), each with one empty cell. Exits 1 if a target is missed.
 
     python benchmarks/invent.py [--seconds 60] [--seed 1] [--keep FOLDER]
-    python benchmarks/invent.py --yardstick PROGRAM [--seconds 2]
+    python benchmarks/invent.py --beside PROGRAM [--seconds 2]
 
 The second form compares designs a second, on one core, with a compiled program that takes SIDE PIECES HOLES SECONDS
 SEED and reports "N designs tried".
@@ -23,7 +23,7 @@ PUBLISHED = {
     for parts, level in enumerate(levels, 3)
 }
 MORE_IN = 10
-SLOWEST = 0.5  # of the yardstick's speed
+SLOWEST = 0.5  # of that program's speed
 
 
 def cube(*words: object) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def levels(seconds: float, seed: int, threads: int, folder: Path) -> bool:
 
 
 def speeds(program: str, seconds: float, seed: int) -> bool:
-    print("| cube | pieces | yardstick, a second | polycube | ratio |\n|---|---|---|---|---|")
+    print("| cube | pieces | the program, a second | polycube | ratio |\n|---|---|---|---|---|")
     ratios = []
     for side, parts in PUBLISHED:
         command = [program, *map(str, (side, parts, 1, seconds, seed))]
@@ -73,10 +73,10 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to leave the designs")
-    parser.add_argument("--yardstick", metavar="PROGRAM")
+    parser.add_argument("--beside", metavar="PROGRAM")
     arguments = parser.parse_args()
-    if arguments.yardstick:
-        return int(not speeds(arguments.yardstick, arguments.seconds or 2, arguments.seed))
+    if arguments.beside:
+        return int(not speeds(arguments.beside, arguments.seconds or 2, arguments.seed))
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ NoTurn = Annotated[bool, typer.Option("--no-turn", help="Never turn a piece: eac
 Leave = Annotated[
     str | None, typer.Option("--leave", metavar="LABELS", help="Leave these labelled cells empty: May,1.")
 ]
-Cells = Annotated[
+ModelCells = Annotated[
     int | None, typer.Option("--cells", min=1, metavar="N", help="An imported model's longest side, in cells.")
 ]
 AllowHoles = Annotated[bool, typer.Option("--allow-holes", help="Let any cell stay empty.")]
@@ -97,7 +97,7 @@ class PuzzleOptions(OptionGroup):
     no_turn: NoTurn = False
     allow_holes: AllowHoles = False
     leave: Leave = None
-    cells: Cells = None
+    cells: ModelCells = None
     problem: Problem = None
 
     @property

@@ -9,13 +9,14 @@ from polycube.cli import reports
 from polycube.cli.choosing import QuestionOptions, failing_without_solution
 from polycube.cli.console import Status, out, say
 from polycube.cli.interrupts import interruptibly
+from polycube.clock import CutShort
 from polycube.disassembly.moves import Verdict, VerdictCounts
 from polycube.formats.solutions.reader import solution_record
 from polycube.formats.solutions.writer import check_solutions_path, write_chosen
 from polycube.geometry.solution import Solution
 from polycube.tasks.choice import resolve
 from polycube.tasks.collect import Judging
-from polycube.tasks.selection import Selection, Stopped, choose, judge
+from polycube.tasks.selection import Selection, choose, judge
 from polycube.tasks.source import Source
 from polycube.tasks.stopping import TimedStop
 
@@ -43,7 +44,7 @@ def pick_and_report(
         try:
             choice = resolve(source, wanted, which.solution, which.seed, stop)
             chosen = choose(choice.source, choice.numbers, choice.wanted, stop)
-        except Stopped:
+        except CutShort:
             return []
         if judging is None:
             return [(solution, None) for solution in chosen]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from threading import Event
 
+from polycube.clock import CutShort
 from polycube.errors import PuzzleError, option
 from polycube.geometry.solution import Solution
 from polycube.tasks.selection import (
@@ -14,7 +15,6 @@ from polycube.tasks.selection import (
     MOST_CHOSEN,
     Selection,
     SolutionChoice,
-    Stopped,
     kept,
     nothing_found,
     parse_numbers,
@@ -34,7 +34,7 @@ def resolve(
         with closing(kept(source, wanted, MOST_CHOSEN + 1, stop)) as solutions:
             found = list(islice(solutions, MOST_CHOSEN + 1))
         if stop is not None and stop.is_set():
-            raise Stopped
+            raise CutShort
         if len(found) > MOST_CHOSEN:
             raise PuzzleError(f"There are more than {MOST_CHOSEN:,} solutions. Choose some, such as 1-1000.")
         if not found:

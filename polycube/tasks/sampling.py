@@ -14,6 +14,7 @@ from random import Random
 from threading import Event
 
 from polycube import notices
+from polycube.clock import CutShort
 from polycube.geometry.checker import faults
 from polycube.geometry.placements import all_fits
 from polycube.geometry.puzzle import Puzzle
@@ -23,7 +24,7 @@ from polycube.solving.driver import Limits, run
 from polycube.solving.forecast import forecast
 from polycube.solving.solve import settings_from, solve
 from polycube.tasks.images import ImageTable
-from polycube.tasks.selection import Selection, Stopped, choose, kept, nothing_found, sift
+from polycube.tasks.selection import Selection, choose, kept, nothing_found, sift
 from polycube.tasks.source import Places, Source
 from polycube.tasks.stopping import TimedStop
 
@@ -48,7 +49,7 @@ def random_solution(source: Source, wanted: Selection, seed: int | None, stop: E
     if count is not None and (drawn := _by_counting(source, wanted, random, patience)):
         return drawn
     if stop is not None and stop.is_set():
-        raise Stopped
+        raise CutShort
     why = "cannot all be counted" if count is None else "are too many to draw from"
     notices.warn(f"The solutions {why} in time, so this choice is not uniform: it is one of the first {_FIRST_FEW}.")
     with closing(kept(source, wanted, stop=stop)) as solutions:
@@ -77,7 +78,7 @@ def _one_of(
         if random.randrange(seen) == 0:
             chosen = solution
     if stop is not None and stop.is_set():
-        raise Stopped
+        raise CutShort
     if chosen is None:
         raise nothing_found(source, wanted)
     return source.checked(chosen)
@@ -90,7 +91,7 @@ def _by_counting(source: Source, wanted: Selection, random: Random, stop: Event)
         if puzzle not in counts:
             result = solve(puzzle, symmetry=Sameness.NONE, threads=source.threads, show=0, stop=stop)
             if not result.complete:
-                raise Stopped
+                raise CutShort
             counts[puzzle] = result.total
         return counts[puzzle]
 
@@ -112,7 +113,7 @@ def _by_counting(source: Source, wanted: Selection, random: Random, stop: Event)
             image = source.matcher.match(drawn) if source.matcher else drawn
             if image is not None and any(sift([image], wanted, source.threads, stop)):
                 return image
-    except Stopped:
+    except CutShort:
         pass
     return None
 

@@ -10,6 +10,7 @@ from threading import Event
 from typing import NamedTuple
 
 from polycube import notices
+from polycube.clock import CutShort
 from polycube.disassembly.moves import DEFAULT_POSITIONS, Outcome, Verdict, VerdictCounts
 from polycube.errors import PuzzleError, option
 from polycube.geometry.puzzle import Puzzle
@@ -142,16 +143,12 @@ def choose(
             if seen in sought:
                 chosen[seen] = solution
     if stop is not None and stop.is_set() and (seen < last or wanted.by_level):
-        raise Stopped
+        raise CutShort
     if not seen:
         raise nothing_found(source, wanted)
     if last > seen:
         raise past_the_end(last, seen, source, wanted)
     return [source.checked(chosen[place]) for place in places]
-
-
-class Stopped(Exception):
-    """The time ran out, or the stop signal came, before there was an answer."""
 
 
 def nothing_found(source: Source, wanted: Selection) -> NoSolution:

@@ -59,14 +59,14 @@ class Inset(NamedTuple):
     scale: float = 1.0
 
 
-Mark = Lines | Disc | TextLine | Inset
+FigureMark = Lines | Disc | TextLine | Inset
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     width: float
     height: float
-    marks: Sequence[Mark] = ()
+    marks: Sequence[FigureMark] = ()
     piece: int | None = None  # the placement that it shows, if just one. Such figures recur from solution to solution.
 
     def at(self, x: float, y: float) -> Inset:

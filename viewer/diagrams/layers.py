@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from polycube.geometry.lattices.base import Cell, Lattice, PlanePoint, Point
-from polycube.viewer.diagrams.figure import Disc, Figure, Lines, Mark
+from polycube.viewer.diagrams.figure import Disc, Figure, FigureMark, Lines
 from polycube.viewer.diagrams.patches import Patch, middle_cell
 
 _ROUNDING = 0.24  # how far from a tile's corner its outline starts to curve, in inradii
@@ -92,7 +92,7 @@ def _reach(cell: Cell, lattice: Lattice) -> list[PlanePoint]:
     return [(point[0] + way, point[1] + way) for point in points for way in (-margin, margin)]
 
 
-def _tiles(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[Mark]:
+def _tiles(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[FigureMark]:
     lattice, (fill, edge, _) = frame.lattice, patch.paint
     radius = inradius(lattice)
     groups = [[cell] for cell in cells] if patch.piece is None else [cells]
@@ -137,7 +137,7 @@ def _curve(start: complex, bend: complex, end: complex, segments: int) -> list[c
     return [(1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in shares]
 
 
-def _balls(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[Mark]:
+def _balls(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[FigureMark]:
     """The balls of a piece are joined by necks."""
     (fill, edge, _), unit, own = patch.paint, frame.unit, set(cells) if patch.piece is not None else set()
     pairs = ((cell, near) for cell in cells for near in frame.lattice.neighbours(cell) if near in own and cell < near)
@@ -150,7 +150,7 @@ def _balls(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[M
         yield Lines(necks, fill, unit * 0.39)
 
 
-def _rods(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[Mark]:
+def _rods(patch: Patch, cells: Sequence[Cell], frame: LayerFrame) -> Iterator[FigureMark]:
     """Ends stop short of a grid point and bends curve past it, so that it is plain which rods are joined."""
 
     def short_of(point: Point, towards: Point) -> complex:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from polycube.formats.text.palette import tint
 from polycube.geometry.lattices.base import Cell, Lattice, PlanePoint, RealPoint, multiply
-from polycube.viewer.diagrams.figure import INK, Disc, Figure, Lines, Mark
+from polycube.viewer.diagrams.figure import INK, Disc, Figure, FigureMark, Lines
 from polycube.viewer.diagrams.layers import inradius
 from polycube.viewer.diagrams.patches import Patch, middle_cell
 
@@ -27,7 +27,7 @@ def sketch(
     return Figure(right - left, bottom - top, [Figure(0, 0, marks).at(-left, -top)])
 
 
-def _prisms(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator[Mark]:
+def _prisms(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator[FigureMark]:
     filled = {(patch.offset, cell) for patch in patches for cell in patch.cells}
     faces, edges = [], Counter[tuple[int | None, RealPoint, frozenset[RealPoint]]]()
     for patch, cell in [(one, cell) for one in patches for cell in one.cells]:
@@ -53,7 +53,7 @@ def _prisms(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator
             yield patch.lettering(*_seen(top, unit), inradius(lattice) * unit * 0.75)
 
 
-def _balls(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator[Mark]:
+def _balls(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator[FigureMark]:
     balls = [(_moved(lattice.centre(cell), patch.offset), patch) for patch in patches for cell in patch.cells]
     for centre, patch in sorted(balls, key=lambda ball: _depth(ball[0])):
         (x, y), (fill, edge, _) = _seen(centre, unit), patch.paint
@@ -61,7 +61,7 @@ def _balls(patches: Sequence[Patch], lattice: Lattice, unit: float) -> Iterator[
         yield Disc(x - unit * 0.16, y - unit * 0.18, unit / 10, tint(fill, 0.2), unit / 10, tint(fill, 0.5))
 
 
-def _arrow(start: complex, end: complex, unit: float) -> list[Mark]:
+def _arrow(start: complex, end: complex, unit: float) -> list[FigureMark]:
     way, length = (end - start) / abs(end - start) * unit, min(max(abs(end - start) / unit, 1.0), 1.8)
     half = [0.07j, length - 0.45 + 0.07j, length - 0.45 + 0.25j]
     outline = [start + point * way for point in (*half, length, *(point.conjugate() for point in half[::-1]))]

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable
+from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, FigureMark, Inset, Lines, TextLine, printable
 
 BORDER = 18
 _STYLE = (
@@ -44,7 +44,7 @@ def _svg(figure: Figure, title: str, border: float, names: dict[Figure, str] | N
     )
 
 
-def _element(mark: Mark, names: dict[Figure, str] | None = None) -> str:
+def _element(mark: FigureMark, names: dict[Figure, str] | None = None) -> str:
     match mark:
         case Inset(x, y, figure, scale):
             if names is not None and figure.piece is not None:

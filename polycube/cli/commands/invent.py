@@ -51,7 +51,7 @@ def command(
     no_support: Annotated[
         bool, typer.Option("--no-support", help="Every piece prints without support.", rich_help_panel=_LIMITS)
     ] = False,
-    cells: options.Cells = None,
+    cells: options.ModelCells = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="FILE", help="Go on from this design. It gives SHAPE and --parts.")
     ] = None,

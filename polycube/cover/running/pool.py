@@ -9,15 +9,15 @@ from typing import Generic, TypeVar
 
 from polycube.cover.running.cluster import Runner, connect
 
-Question = TypeVar("Question")
-Answer = TypeVar("Answer")
+TaskType = TypeVar("TaskType")
+ResultType = TypeVar("ResultType")
 
 _CLUSTER_TASK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Pool(Generic[Question, Answer]):
-    submit: Callable[[Question], Future[Answer]]
+class Pool(Generic[TaskType, ResultType]):
+    submit: Callable[[TaskType], Future[ResultType]]
     workers: Callable[[], int]  # how many tasks run at once, which on a cluster may change
     task_seconds: float  # how long a task should take, to hide the cost of handing it over
 
@@ -28,13 +28,13 @@ def all_cores() -> int:
 
 @contextmanager
 def open_pool(
-    runner: Runner[Question, Answer], threads: int | None = None, scheduler: str | None = None
-) -> Iterator[Pool[Question, Answer]]:
+    runner: Runner[TaskType, ResultType], threads: int | None = None, scheduler: str | None = None
+) -> Iterator[Pool[TaskType, ResultType]]:
     """A pool that calls `runner.run`, from many threads at once. With one thread, `submit` does the work itself."""
     count = threads or all_cores()
 
-    def run_here(task: Question) -> Future[Answer]:
-        future: Future[Answer] = Future()
+    def run_here(task: TaskType) -> Future[ResultType]:
+        future: Future[ResultType] = Future()
         future.set_result(runner.run(task))
         return future
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
 
+from polycube.clock import CutShort
 from polycube.cover.running.pool import all_cores
 from polycube.games.play.position import Position
 from polycube.geometry.piece import Placement
@@ -17,10 +18,6 @@ from polycube.solving.trace import backtrack
 
 COUNTING_SECONDS = 120  # counting starts unasked, so it must not keep the machine busy for ever
 _THREADS = max(1, all_cores() - 1)  # one core is left for drawing
-
-
-class Stopped(Exception):
-    """The answer is no longer wanted."""
 
 
 class Advice(NamedTuple):
@@ -47,7 +44,7 @@ def completion(position: Position, stop: Event) -> Solution | None:
     """One way to finish, or None when it is certain that there is none."""
     result = solve(remaining(position), symmetry=Sameness.NONE, limit=1, threads=_THREADS, stop=stop)
     if not result.solutions and not result.complete:
-        raise Stopped
+        raise CutShort
     return result.solutions[0] if result.solutions else None
 
 

@@ -8,7 +8,7 @@ from polycube.geometry.piece import Placement
 from polycube.solving.impossibility.proof import Proof
 from polycube.solving.translate import Translation
 
-Found = TypeVar("Found")
+Returned = TypeVar("Returned")
 
 
 class Planned(NamedTuple):
@@ -39,7 +39,7 @@ class HuntStep(NamedTuple):
 Method = Generator[HuntStep, None, None]
 
 
-def priced(costs: Generator[int, None, Found]) -> Generator[HuntStep, None, Found]:
+def priced(costs: Generator[int, None, Returned]) -> Generator[HuntStep, None, Returned]:
     """The steps of work that yields only their costs, and its result."""
     while True:
         try:

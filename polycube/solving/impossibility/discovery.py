@@ -27,8 +27,8 @@ _MOST_MODULAR_UNKNOWNS = 2_000
 _MOST_LISTED_CELLS = 12_000_000
 _MOST_SYMMETRIC_CELLS = 12_000  # finding the symmetries is one step
 
-Found = TypeVar("Found")
-Steps = Generator[int, None, Found]  # yields the cost of each short step, in microseconds by a fixed model
+Returned = TypeVar("Returned")
+Steps = Generator[int, None, Returned]  # yields the cost of each short step, in microseconds by a fixed model
 
 
 def discover(left: Remainder) -> Steps[Proof | None]:

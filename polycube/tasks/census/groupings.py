@@ -23,10 +23,10 @@ from polycube.geometry.symmetry import Sameness, Symmetry, symmetries
 from polycube.solving.prepared import Prepared
 from polycube.tasks.families import families
 
-Key = tuple[int, ...]
+GroupKey = tuple[int, ...]
 
 
-class Grouping(ABC):
+class Grouper(ABC):
     def __init__(self, puzzle: Puzzle, sameness: Sameness) -> None:
         self.puzzle, self.sameness = puzzle, sameness
         self.prepared = Prepared(puzzle, sameness)
@@ -38,21 +38,21 @@ class Grouping(ABC):
         return self.sameness
 
     @abstractmethod
-    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+    def keys(self, rows: np.ndarray, first_number: int) -> list[GroupKey]:
         """For solutions given as rows of options."""
 
     @abstractmethod
-    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+    def merged(self, keys: Iterable[GroupKey], stop: Event) -> dict[GroupKey, list[GroupKey]]:
         """The keys of each group, by a key that stands for it, in the order in which groups are numbered."""
 
     @abstractmethod
-    def describe(self, key: Key) -> dict[str, Any]:
+    def describe(self, key: GroupKey) -> dict[str, Any]:
         """The group's name, and the fields of `CensusGroup` that go with it."""
 
     @abstractmethod
-    def alone(self, key: Key) -> Puzzle: ...
+    def alone(self, key: GroupKey) -> Puzzle: ...
 
-    def needs_recount(self, key: Key) -> bool:
+    def needs_recount(self, key: GroupKey) -> bool:
         """Could the group, as a puzzle of its own, have other symmetries than it has within the whole?"""
         return False
 
@@ -66,7 +66,7 @@ class Grouping(ABC):
         return table[np.minimum(rows, len(table) - 1)]
 
 
-class ByPieces(Grouping):
+class ByPieces(Grouper):
     """A key lists the pieces that the search added, by index, once for each copy."""
 
     @cached_property
@@ -75,12 +75,12 @@ class ByPieces(Grouping):
         values = [np.full(len(fits.rows), index[fits.pose.name]) for fits in self.prepared.translation.fits]
         return self._per_option(values, np.array(-1))
 
-    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+    def keys(self, rows: np.ndarray, first_number: int) -> list[GroupKey]:
         pieces = np.sort(self._look_up(self._pieces, rows))
         blanks = (pieces < 0).sum(axis=1).tolist()
         return [tuple(row[blank:]) for row, blank in zip(pieces.tolist(), blanks, strict=True)]
 
-    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+    def merged(self, keys: Iterable[GroupKey], stop: Event) -> dict[GroupKey, list[GroupKey]]:
         index = {name: index for index, name in enumerate(self.puzzle.by_name)}
         renamings = {
             tuple(index.get(symmetry.names.get(name, ""), -1) for name in index)
@@ -92,18 +92,18 @@ class ByPieces(Grouping):
             groups[min([key, *(image for image in images if image < key and self._is_allowed(image))])].append(key)
         return dict(sorted(groups.items()))
 
-    def describe(self, key: Key) -> dict[str, Any]:
+    def describe(self, key: GroupKey) -> dict[str, Any]:
         uses = self._uses(key)
         name = " ".join(piece if copies == 1 else f"{piece}:{copies}" for piece, copies in uses.items())
         return {"name": name or "no piece", "pieces": tuple(uses.elements())}
 
-    def alone(self, key: Key) -> Puzzle:
+    def alone(self, key: GroupKey) -> Puzzle:
         uses, puzzle = self._uses(key), self.puzzle
         pieces = [replace(puzzle.by_name[name], least=copies, most=copies) for name, copies in uses.items()]
         unused = [replace(puzzle.pieces[0], least=0, most=0)]  # a puzzle must list some piece
         return replace(puzzle, pieces=tuple(pieces or unused), name=f"{puzzle.name}, {self.describe(key)['name']}")
 
-    def needs_recount(self, key: Key) -> bool:
+    def needs_recount(self, key: GroupKey) -> bool:
         """Of two pieces that are alike, only one is a given piece's twin. Without that one, the other would be."""
         return not self._alike.isdisjoint(key)
 
@@ -123,10 +123,10 @@ class ByPieces(Grouping):
     def _required(self) -> list[int]:
         return [index for index, piece in enumerate(self.puzzle.pieces) if piece.least]
 
-    def _uses(self, key: Key) -> Counter[str]:
+    def _uses(self, key: GroupKey) -> Counter[str]:
         return Counter(self.puzzle.pieces[index].name for index in sorted([*key, *self._placed]))
 
-    def _is_allowed(self, key: Key) -> bool:
+    def _is_allowed(self, key: GroupKey) -> bool:
         if -1 in key:
             return False
         used, pieces = [*key, *self._placed], self.puzzle.pieces
@@ -135,7 +135,7 @@ class ByPieces(Grouping):
         )
 
 
-class ByHoles(Grouping):
+class ByHoles(Grouper):
     """A key lists the empty cells, by their places in `_cells`."""
 
     @cached_property
@@ -175,32 +175,32 @@ class ByHoles(Grouping):
         """Where only some solutions have mirror images, one class can belong to two groups, so all are listed."""
         return self.sameness if self.prepared.group[1] is None else Sameness.NONE
 
-    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+    def keys(self, rows: np.ndarray, first_number: int) -> list[GroupKey]:
         covered = np.bitwise_or.reduce(self._look_up(self._covered, rows), axis=1)
         empty = np.unpackbits(covered, axis=1, count=len(self._cells)) == 0
         places, ends = np.nonzero(empty)[1].tolist(), np.cumsum(empty.sum(axis=1)).tolist()
         return [tuple(places[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
-    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+    def merged(self, keys: Iterable[GroupKey], stop: Event) -> dict[GroupKey, list[GroupKey]]:
         groups = defaultdict(list)
         for key in keys:
             groups[min(self._images(key))].append(key)
         return dict(sorted(groups.items()))
 
-    def describe(self, key: Key) -> dict[str, Any]:
+    def describe(self, key: GroupKey) -> dict[str, Any]:
         name, labels = self._name(key), self.puzzle.board.labels
         others = dict.fromkeys(self._name(image) for image in sorted(self._images(key))) if labels else {}
         holes = tuple(self._cells[place] for place in key)
         return {"name": name, "holes": holes, "same_as": tuple(other for other in others if other != name)}
 
-    def alone(self, key: Key) -> Puzzle:
+    def alone(self, key: GroupKey) -> Puzzle:
         puzzle, holes = self.puzzle, [self._cells[place] for place in key]
         if len(holes) == len(puzzle.board.cells):  # a board must have some cell
             return replace(puzzle, pieces=(replace(puzzle.pieces[0], least=0, most=0),))
         board = replace(puzzle.board.without(holes), optional=frozenset())
         return replace(puzzle, board=board, max_holes=None, name=f"{puzzle.name}, leaving {self._name(key)}")
 
-    def needs_recount(self, key: Key) -> bool:
+    def needs_recount(self, key: GroupKey) -> bool:
         """A board can gain symmetries by losing cells."""
         if self.listed_under is not self.sameness:
             return True
@@ -208,10 +208,10 @@ class ByHoles(Grouping):
         kept = self._images(key).count(key)
         return alone.board.plane != self.puzzle.board.plane or Prepared(alone, self.sameness).symmetry_count != kept
 
-    def _images(self, key: Key) -> list[Key]:
+    def _images(self, key: GroupKey) -> list[GroupKey]:
         return [tuple(sorted([move[place] for place in key])) for move in self._moves]
 
-    def _name(self, key: Key) -> str:
+    def _name(self, key: GroupKey) -> str:
         board = self.puzzle.board
         axes = 3 if len({cell[2] for cell in board.cells}) > 1 else 2
         cells = (self._cells[place] for place in key)
@@ -219,22 +219,22 @@ class ByHoles(Grouping):
         return " ".join(words) or "no hole"
 
 
-class ByFamily(Grouping):
+class ByFamily(Grouper):
     """Any solution may be any other's neighbour, so here a key is a whole solution: its number, then its options."""
 
-    def keys(self, rows: np.ndarray, first_number: int) -> list[Key]:
+    def keys(self, rows: np.ndarray, first_number: int) -> list[GroupKey]:
         return [(number, *row) for number, row in enumerate(rows.tolist(), first_number)]
 
-    def merged(self, keys: Iterable[Key], stop: Event) -> dict[Key, list[Key]]:
+    def merged(self, keys: Iterable[GroupKey], stop: Event) -> dict[GroupKey, list[GroupKey]]:
         by_number, translation = {key[0]: key for key in keys}, self.prepared.translation
         found = families((translation.solution(key[1:], key[0]) for key in by_number.values()), self.sameness, stop)
         self.extras = {"pairs": len(found.pairs), "largest": max(map(len, found.members), default=0)}
         return {members: [by_number[number] for number in members] for members in found.members}
 
-    def describe(self, key: Key) -> dict[str, Any]:
+    def describe(self, key: GroupKey) -> dict[str, Any]:
         return {"name": " ".join(map(str, key)), "solutions": key}
 
-    def alone(self, key: Key) -> Puzzle:
+    def alone(self, key: GroupKey) -> Puzzle:
         raise PuzzleError(
             f"A family is a list of solutions, not a puzzle. Look at one with {option('solution', key[0])}."
         )

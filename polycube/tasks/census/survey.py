@@ -16,14 +16,14 @@ from polycube.formats.rows import check_rows_path, write_rows
 from polycube.geometry.puzzle import Puzzle
 from polycube.solving.driver import Limits, Watchers, run
 from polycube.solving.search import Batch, Settings
-from polycube.tasks.census.groupings import ByFamily, ByHoles, ByPieces, Grouping, Key
+from polycube.tasks.census.groupings import ByFamily, ByHoles, ByPieces, Grouper, GroupKey
 from polycube.tasks.census.groups import By, Census, CensusGroup, Counts, GroupOrder
 from polycube.tasks.collect import Judging
 from polycube.tasks.selection import Selection, judge
 from polycube.tasks.solve import SiftedResult, SolveTask
 from polycube.tasks.stopping import TimedStop
 
-_GROUPINGS: dict[By, type[Grouping]] = {By.PIECES: ByPieces, By.HOLES: ByHoles, By.FAMILY: ByFamily}
+_GROUPINGS: dict[By, type[Grouper]] = {By.PIECES: ByPieces, By.HOLES: ByHoles, By.FAMILY: ByFamily}
 
 
 @dataclass
@@ -104,7 +104,7 @@ class CensusTask:
         judged = result.verdicts if isinstance(result, SiftedResult) and result.verdicts else VerdictCounts()
         return Counts(result.distinct, judged.buildable, judged.gave_up, judged.top_level), result.complete
 
-    def _group(self, number: int, grouping: Grouping, key: Key, counts: Counts) -> CensusGroup:
+    def _group(self, number: int, grouping: Grouper, key: GroupKey, counts: Counts) -> CensusGroup:
         judged = dict(zip(Counts._fields[1:], counts[1:], strict=True)) if self.judging else {}
         facts: dict[str, Any] = grouping.describe(key) | judged
         return CensusGroup(number=number, count=counts.solutions, _alone=partial(grouping.alone, key), **facts)
@@ -153,10 +153,10 @@ class _KeyTally:
     """A sink that counts solutions by their keys."""
 
     def __init__(
-        self, grouping: Grouping, purpose: str, judging: Judging | None, threads: int | None, stop: Event
+        self, grouping: Grouper, purpose: str, judging: Judging | None, threads: int | None, stop: Event
     ) -> None:
         self.purpose = purpose
-        self.counts: defaultdict[Key, Counts] = defaultdict(Counts)
+        self.counts: defaultdict[GroupKey, Counts] = defaultdict(Counts)
         self._grouping, self._judging, self._threads, self._stop = grouping, judging, threads, stop
 
     def open(self, state: dict[str, Any] | None) -> None:

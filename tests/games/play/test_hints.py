@@ -2,6 +2,7 @@ from threading import Event
 
 import pytest
 
+from polycube.clock import CutShort
 from polycube.games.play import hints
 from polycube.games.play.position import Move, Position
 from polycube.geometry.piece import Placement
@@ -65,7 +66,7 @@ def test_nothing_is_blamed_in_an_impossible_puzzle():
 def test_a_stopped_search_is_never_taken_for_a_dead_end():
     stop = Event()
     stop.set()
-    with pytest.raises(hints.Stopped):
+    with pytest.raises(CutShort):
         hints.advise(Position(load_puzzle("3x20")), stop)
 
 

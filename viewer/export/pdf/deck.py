@@ -8,7 +8,7 @@ from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.inventing.cards.card import Card, Deck
 from polycube.inventing.cards.grading import GRADES, grade_of
-from polycube.viewer.diagrams.figure import Disc, Figure, Lines, Mark, flow, packed, words
+from polycube.viewer.diagrams.figure import Disc, Figure, FigureMark, Lines, flow, packed, words
 from polycube.viewer.diagrams.patches import ON_PAPER
 from polycube.viewer.diagrams.positions import board_views, piece_views
 from polycube.viewer.export.pdf.booklet import add_positions, heading, legend_for, true_scale
@@ -77,7 +77,7 @@ def _face(card: Card, puzzle: Puzzle, size: tuple[float, float], scale: float | 
     board = packed(views, inner, room, 36, 0.6) if scale is None else views[0].scaled(scale)
     spare = packed(piece_views(puzzle, card.spare, ON_PAPER), inner, _SPARE - 18, 28, 0.28)
     below = height - _PAD - _SPARE
-    marks: list[Mark] = [
+    marks: list[FigureMark] = [
         *_head(card, puzzle, width),
         board.at((width - board.width) / 2, _PAD + _HEAD + (room - board.height) / 2),
         words(_task(card), 7, GREY, centred=False).within(inner, _SPARE).at(_PAD, below + 5),
@@ -98,7 +98,7 @@ def _task(card: Card) -> str:
     return "; ".join(["Finish it with these", *(rule for rule, holds in rules.items() if holds)]) + ":"
 
 
-def _head(card: Card, puzzle: Puzzle, width: float) -> list[Mark]:
+def _head(card: Card, puzzle: Puzzle, width: float) -> list[FigureMark]:
     """The number and the puzzle's name, and the grade in dots and in words."""
     number = words(str(card.number), 20, BLACK, bold=True, centred=False)
     grade = words(f"{card.grade}, difficulty {card.difficulty:,}", 7, GREY)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
-from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable, words
+from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, FigureMark, Inset, Lines, TextLine, printable, words
 from polycube.viewer.export.pdf.typefaces import missing_letters, runs_of
 from polycube.viewer.export.settings import PaperSize
 from polycube.viewer.model.fonts import shortened, warn_of_missing
@@ -66,7 +66,7 @@ class PdfPages:
             return
         y = self.shape.height + _FOOT
         footer = words(f"{shortened(self._title, 70)}  ·  {self._canvas.getPageNumber()}", 7, GREY, centred=False)
-        marks: list[Mark] = [footer.within(self.shape.width * 0.5, _FOOT).at(0, y - 5)]
+        marks: list[FigureMark] = [footer.within(self.shape.width * 0.5, _FOOT).at(0, y - 5)]
         if self._note:
             marks.append(TextLine(0, y - 11, self._note, 7, GREY, bold=False, centred=False))
         if self._to_scale:
@@ -82,20 +82,20 @@ class PdfPages:
         self._canvas.save()
         warn_of_missing(self._missing)
 
-    def _draw_on_page(self, marks: Sequence[Mark]) -> None:
+    def _draw_on_page(self, marks: Sequence[FigureMark]) -> None:
         canvas = self._canvas
         canvas.saveState()
         canvas.transform(1, 0, 0, -1, _MARGIN, self.shape.sheet[1] - _MARGIN)
         self._draw_all(marks)
         canvas.restoreState()
 
-    def _draw_all(self, marks: Sequence[Mark]) -> None:
+    def _draw_all(self, marks: Sequence[FigureMark]) -> None:
         self._canvas.setLineCap(1)
         self._canvas.setLineJoin(1)
         for mark in marks:
             self._draw(mark)
 
-    def _draw(self, mark: Mark) -> None:
+    def _draw(self, mark: FigureMark) -> None:
         canvas = self._canvas
         match mark:
             case Inset(x, y, figure, scale):

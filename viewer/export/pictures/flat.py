@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.transforms import Affine2D
 
-from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, Inset, Lines, Mark, TextLine, printable
+from polycube.viewer.diagrams.figure import DASHES, Disc, Figure, FigureMark, Inset, Lines, TextLine, printable
 from polycube.viewer.diagrams.svg import BORDER
 from polycube.viewer.model.fonts import fonts_with, warn_of_missing
 
@@ -36,7 +36,7 @@ def write_flat_png(drawing: Figure, file: Path, size: tuple[int, int] | None = N
     warn_of_missing(missing)
 
 
-def _artists(mark: Mark, place: Affine2D, missing: set[str]) -> Iterator[artist.Artist]:
+def _artists(mark: FigureMark, place: Affine2D, missing: set[str]) -> Iterator[artist.Artist]:
     """Letters that no font has are added to `missing`."""
     zoom = place.get_matrix()[0, 0]
     match mark:
