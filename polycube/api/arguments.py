@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from polycube.errors import PuzzleError
 from polycube.geometry.checker import faults
+from polycube.geometry.piece import Piece
 from polycube.geometry.puzzle import Puzzle
 from polycube.geometry.solution import Solution
 from polycube.geometry.symmetry import Sameness
@@ -52,7 +53,10 @@ def as_text(names: Names) -> str | None:
     """Names with commas between, as the command line has them."""
     if names is None or isinstance(names, str):
         return names
-    return ",".join(map(str, names if isinstance(names, Iterable) else [names])) or None
+    listed = list(names) if isinstance(names, Iterable) else [names]
+    if any(isinstance(name, Piece) for name in listed):
+        raise PuzzleError('Give names here, such as "F,X". To use pieces that you have made, call make_puzzle.')
+    return ",".join(map(str, listed)) or None
 
 
 def as_path(argument: str, path: str | os.PathLike[str]) -> Path:

@@ -13,21 +13,29 @@ _DATA = re.compile(r"(?:[\W_]|true|false|e\+00|\b[a-z](?=\d)|\d)*+", re.I)
 _COMMENT = re.compile(r"\s*(?://|[#;%]|--)\s*[^\W\d_]{2,}\s+\w|.*[^\W\d_]{3}.*:\s*$")
 
 
-def without_captions(rows: dict[int, str], *, spaced_letters: bool = False) -> tuple[dict[int, str], bool]:
+def without_captions(
+    rows: dict[int, str], strange: set[str], *, spaced_letters: bool = False
+) -> tuple[dict[int, str], bool]:
     """The rows of the picture itself, and whether the captions say that the top layer comes first.
 
+    A row with none of the `strange` symbols, which name no known piece, is never a caption.
     With `spaced_letters`, the picture's own letters stand alone, so only a line with a whole word is a caption.
     """
     layer_names = [number for number, row in rows.items() if _LAYER_NAME.match(row)]
     top_first = len(layer_names) > 1 and _is_above(rows[layer_names[0]], rows[layer_names[-1]])
     rows = {number: row for number, row in rows.items() if number not in layer_names}
     seen = Counter(spot for row in rows.values() for spot in enumerate(row))
+    # Letters that each stand alone are cells, unless they head the columns of a table of numbers.
+    first, *others = rows or [0]
+    heading = first if all(re.fullmatch(r'[\d,;\s"]+', rows[number]) for number in others) else None
     captions = {
         number
         for number, row in rows.items()
-        if (re.search(r"\w\w", row) if spaced_letters else _is_prose(row, seen) or _is_comment(row))
+        if (re.search(r"\w\w", row) or number == heading)
+        and (spaced_letters or (_is_prose(row, seen) and not _lines_up(number, rows)) or _is_comment(row))
     }
     captions |= set() if spaced_letters else _lettered_among_signs(rows)
+    captions = {number for number in captions if not strange.isdisjoint(rows[number])}
     if len(titles := [number for number, row in rows.items() if re.match(r"\s*Solution \d", row)]) > 1:
         raise PuzzleError(f"line {titles[1]}: A second solution starts here. Keep one to a picture.")
     if len(captions) == len(rows):
@@ -58,6 +66,12 @@ def _is_prose(row: str, seen: Counter[tuple[int, str]]) -> bool:
     varied = len({letter for _, letter in alone}) >= 3 or bool(re.search(r"\dx\d", row))
     capitalised = len(alone) >= 2 and bool(re.fullmatch(r"\W*[A-Z][a-z]{2,}\W*", row))
     return capitalised or (varied and 2 * len(alone) > len(letters))
+
+
+def _lines_up(number: int, rows: dict[int, str]) -> bool:
+    """Is it a run of letters in one case, just as wide as a row that it touches?"""
+    row, beside = rows[number].strip(), (rows.get(other, "").strip() for other in (number - 1, number + 1))
+    return row.isalpha() and (row.islower() or row.isupper()) and any(len(other) == len(row) for other in beside)
 
 
 def _lettered_among_signs(rows: dict[int, str]) -> set[int]:

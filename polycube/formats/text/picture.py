@@ -73,7 +73,7 @@ def read_picture(text: str, lattice: Lattice, names: Collection[str] = (), over:
         raise _too_many_cells()
     top_first = False
     if strange:
-        rows, top_first = without_captions(rows, spaced_letters=not lattice.layered)
+        rows, top_first = without_captions(rows, strange, spaced_letters=not lattice.layered)
     plain = not strange or not lattice.layered or (pointed and "\\" in text)
     ink = plain_ink(rows) if plain else _plain_marks(any_ink(rows, top_first), names, legend, pointed)
     if not ink:
