@@ -103,7 +103,7 @@ def _type_of(described: list[Any]) -> Any:
         case ["array", dtype, axes, contiguous]:
             return types.Array(numba.from_dtype(np.dtype(dtype)), axes, "C" if contiguous else "A")
         case ["tuple", fields, members]:
-            named = namedtuple("Arguments", fields) if fields else None  # type: ignore[misc]
+            named = namedtuple("Arguments", fields) if fields else None
             return types.BaseTuple.from_types([_type_of(member) for member in members], named)
     return numba.from_dtype(np.dtype(described[1]))
 

@@ -62,7 +62,7 @@ class _Kernel:
         at = ctypes.addressof(result)
         if entry(at, at + 8, struct.pack(f"{len(words)}q", *words)) not in _RETURNED:
             raise RuntimeError(f"The kernel {'.'.join(self._place)} raised an exception.")
-        return returns and np.frombuffer(result, returns)[0].item()
+        return returns and np.frombuffer(bytes(result), returns)[0].item()
 
     def _load(self, signature: Signature) -> tuple[Any, Any]:
         with starting_up(), _loading:
