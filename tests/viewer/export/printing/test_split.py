@@ -98,7 +98,7 @@ def test_hexacubes_print_in_two_parts_that_make_the_piece(packed, tmp_path, inde
 def test_every_hexacube_prints_without_support_and_makes_the_piece(packed, tmp_path):
     assert [len(check_split(packed, tmp_path, cells)) for cells in overhanging_hexacubes()] == [2] * 32
     settings = ExportSettings("plate", bed=(999, 999), split=True)
-    export(Source(load_puzzle("10x10x10", pieces="hexacubes")), tmp_path / "all.3mf", settings)
+    export(Source(load_puzzle("10x10x10", pieces="hexacubes", allow_holes=True)), tmp_path / "all.3mf", settings)
     bodies = objects_in(tmp_path / "all.3mf").values()
     assert len(bodies) == 166 + 32 and all(is_sound(body) and hanging_area(body) < 1e-2 for body in bodies)
 

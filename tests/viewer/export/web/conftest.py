@@ -44,6 +44,15 @@ class Tab:
     def view(self, *keys):
         return self.page.evaluate("(keys) => keys.map((key) => view[key])", keys)
 
+    def settle(self):
+        """The page hears of a new address, and writes its own, a moment after the event."""
+        self.page.evaluate("new Promise((done) => setTimeout(done))")
+        self.page.wait_for_function("typeof saving === 'undefined' || !saving", polling=20)
+
+    def address(self):
+        self.settle()
+        return self.page.evaluate("location.hash")
+
     def picture(self):
         """What the canvas shows now, clear where nothing is drawn."""
         data = self.page.evaluate("draw(current(), time), canvas.toDataURL()")
@@ -94,8 +103,11 @@ def browse(chromium, open_tabs):
         page = open_tabs[key].page
         page.set_viewport_size(size)
         page.emulate_media(reduced_motion="no-preference" if moving else "reduce")
+        if scripts:
+            open_tabs[key].settle()
         page.goto(file.as_uri() + (address or "#"))
         if scripts:
+            open_tabs[key].settle()
             page.evaluate("element('help').close(), document.activeElement.blur()")
         return open_tabs[key]
 

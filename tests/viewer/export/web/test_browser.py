@@ -115,7 +115,7 @@ def test_the_keyboard_alone_does_everything(browse, box_page):
         tab.press(key)
         assert tab.picture() != before, key
     tab.press("r")
-    assert (tab.solid() == opening).mean() > 0.995 and tab.page.url.endswith("#solution=37")
+    assert (tab.solid() == opening).mean() > 0.995 and tab.address() == "#solution=37"
     tab.tab_to("#legend button")
     tab.press("Space")
     tab.tab_to("#added")
@@ -131,9 +131,10 @@ def test_go_to_and_links(browse, box_page, screen_name):
     for typed in ("37", "51"):
         tab.page.fill("#number", typed)
         tab.press("Enter")
-        assert tab.page.url.endswith("#solution=37") and tab.page.input_value("#number") == "37"
+        assert tab.address() == "#solution=37" and tab.page.input_value("#number") == "37"
     assert tab.text("#notice") == "This page has no solution 51. It has 1 to 50."
     tab.page.goto(box_page.as_uri() + "#solution=<b>&step=x&zoom=1e9&hidden=,")
+    tab.settle()
     assert "no solution <b>" in tab.text("#notice") and tab.view("index", "step", "zoom") == [0, 12, 8]
 
 
@@ -143,7 +144,7 @@ def test_reload_and_back_keep_the_place_and_the_sliders(browse, box_page, screen
     tab.page.fill("#explode", "0.5")
     tab.page.fill("#added", "4")
     tab.press("d")
-    tab.page.wait_for_url("**/*azimuth*")
+    assert "azimuth" in tab.address()
     picture = tab.picture()
 
     def is_as_it_was():
@@ -154,7 +155,9 @@ def test_reload_and_back_keep_the_place_and_the_sliders(browse, box_page, screen
     assert is_as_it_was()
     tab.page.click("#next")
     assert not is_as_it_was()
+    tab.settle()
     tab.page.go_back()
+    tab.settle()
     assert is_as_it_was()
     tab.page.click("#reset")
     assert tab.page.input_value("#explode") == "0" and tab.page.input_value("#added") == "12"
