@@ -1,10 +1,6 @@
-"""3x4x5 beside xcover, on one thread and two, and as a whole command. Exits 1 if a target is missed."""
+"""3x4x5 beside xcover, on one thread and on two. Exits 1 if a target is missed."""
 
-import resource
-import statistics
-import subprocess
 import sys
-import time
 
 from measuring import describe_machine, in_turns, pinned_matrix
 from peers import xcover
@@ -16,18 +12,8 @@ from polycube.jit.machine import PATH
 REPEATS = 9
 
 
-def whole_command() -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "polycube", "solve", "3x4x5"], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def main() -> int:
     print(describe_machine())
-    whole_command()
-    command = statistics.median(whole_command() for _ in range(REPEATS))
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
     puzzle = polycube.load("3x4x5")
     one, two = (result.seconds for result in in_turns(puzzle, [("auto", 1), ("auto", 2)], REPEATS))
     matrix = pinned_matrix(puzzle)
@@ -37,7 +23,6 @@ def main() -> int:
 
     print(f"xcover, I pinned: {peer.solutions} solutions in {peer.seconds:.1f} s")
     print(f"polycube: {one:.3f} s on one thread, {two:.3f} s on two")
-    print(f"whole command: {command:.2f} s, at most {megabytes:.0f} MB")
     ratios = [
         ("one thread against xcover", peer.seconds / one, 50 if PATH == "avx512" else 35),
         ("two threads against one", one / two, 1.7),

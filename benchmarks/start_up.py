@@ -11,10 +11,14 @@ import time
 REPEATS = 15
 
 
+# As after `pip install`, Python's bytecode is kept.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
 def timed(cache: str, *arguments: str) -> tuple[float, str]:
     start, command = time.perf_counter(), [sys.executable, "-m", "polycube", "solve", "3x4x5", *arguments]
     done = subprocess.run(
-        command, check=True, capture_output=True, text=True, env=os.environ | {"NUMBA_CACHE_DIR": cache}
+        command, check=True, capture_output=True, text=True, env=ENVIRONMENT | {"NUMBA_CACHE_DIR": cache}
     )
     return time.perf_counter() - start, done.stdout
 

@@ -5,8 +5,8 @@ turns a kernel into self-contained machine code. That is kept on disk (`cache`),
 """
 
 import ctypes
-import struct
 import threading
+from array import array
 from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
@@ -17,6 +17,7 @@ from polycube.clock import starting_up
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Signature = tuple[Any, ...]  # of some arguments; see `_flatten`
+Entry = Callable[[bytes], Any]  # a kernel compiled for one signature, which takes its arguments flattened
 
 # In a kernel, mixing unsigned and signed numbers gives a float, and each literal argument compiles a helper anew.
 signed = cast(Callable[[Any], int], np.int64)
@@ -50,40 +51,50 @@ def bind(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
 class _Kernel:
     def __init__(self, module: str, name: str) -> None:
         self._place = module, name
-        self._entries: dict[Signature, tuple[Any, Any]] = {}
+        self._entries: dict[Signature, Entry] = {}
 
     def __call__(self, *arguments: Any) -> Any:
         words: list[int] = []
-        return self.run(_flatten(arguments, words), words)
+        return self.entry(_flatten(arguments, words))(array("q", words).tobytes())
 
-    def run(self, signature: Signature, words: list[int]) -> Any:
-        entry, returns = self._entries.get(signature) or self._load(signature)
-        result = (ctypes.c_uint64 * 2)()  # the value, and where numba would describe an exception
-        at = ctypes.addressof(result)
-        if entry(at, at + 8, struct.pack(f"{len(words)}q", *words)) not in _RETURNED:
-            raise RuntimeError(f"The kernel {'.'.join(self._place)} raised an exception.")
-        return returns and np.frombuffer(bytes(result), returns)[0].item()
-
-    def _load(self, signature: Signature) -> tuple[Any, Any]:
-        with starting_up(), _loading:
-            if signature not in self._entries:
-                from polycube.jit import cache, machine
-
-                code = cache.machine_code(*self._place, signature)
-                prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p)
-                self._entries[signature] = prototype(machine.load(code.data, code.symbol)), code.returns
+    def entry(self, signature: Signature) -> Entry:
+        if signature not in self._entries:
+            with starting_up(), _loading:
+                if signature not in self._entries:  # another thread may have loaded it meanwhile
+                    self._entries[signature] = self._load(signature)
         return self._entries[signature]
+
+    def _load(self, signature: Signature) -> Entry:
+        from polycube.jit import cache, machine
+
+        code = cache.machine_code(*self._place, signature)
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p)
+        function = prototype(machine.load(code.data, code.symbol))
+        value_type = np.ctypeslib.as_ctypes_type(code.returns or "int64")
+        room = value_type * (16 // ctypes.sizeof(value_type))  # the value, then numba's account of any exception
+
+        def call(words: bytes) -> Any:
+            result = room()
+            if function(result, ctypes.addressof(result) + 8, words) not in _RETURNED:
+                raise RuntimeError(f"The kernel {'.'.join(self._place)} raised an exception.")
+            return code.returns and result[0]
+
+        return call
 
 
 class _Bound:
     def __init__(self, function: _Kernel, arguments: tuple[Any, ...]) -> None:
         self._kernel, self._arguments = function, arguments  # held, since the words only point at their arrays
-        self._words: list[int] = []
-        self._signature = _flatten(arguments, self._words)
+        words: list[int] = []
+        self._signature, self._words = _flatten(arguments, words), array("q", words).tobytes()
+        self._entries: dict[Signature, Entry] = {}  # by the other arguments' types, which are quicker to look up
 
     def __call__(self, *arguments: Any) -> Any:
-        words = self._words.copy()
-        return self._kernel.run(self._signature + _flatten(arguments, words), words)
+        words: list[int] = []
+        others = _flatten(arguments, words)
+        if (entry := self._entries.get(others)) is None:
+            entry = self._entries[others] = self._kernel.entry(self._signature + others)
+        return entry(self._words + array("q", words).tobytes())
 
 
 def _flatten(values: tuple[Any, ...], words: list[int]) -> Signature:
@@ -98,7 +109,7 @@ def _flatten(values: tuple[Any, ...], words: list[int]) -> Signature:
             words.append(value.ctypes.data)
             words += value.shape
             words += value.strides
-            types.append(("array", value.dtype.str, value.ndim, value.flags.c_contiguous))
+            types.append(("array", value.dtype.char, value.ndim, value.flags.c_contiguous))
         elif isinstance(value, tuple):
             types.append(("tuple", getattr(value, "_fields", ()), _flatten(value, words)))
         elif type(value) in (int, bool) and value < 1 << 63:
