@@ -23,7 +23,7 @@ class Notation:
     """Cells are named as in chess, from a1 at the bottom left. On a solid board, a1/2 is above a1/1."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        if not is_compact(puzzle.board.cells):
+        if not is_compact(puzzle.board.cells, puzzle.lattice):
             raise PuzzleError(f"The parts of {puzzle.name} lie too far apart to draw as text. Move them closer.")
         self._puzzle, self._corner = puzzle, puzzle.lattice.corner(puzzle.board.cells)
         self._colours = piece_colours(puzzle)

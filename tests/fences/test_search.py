@@ -88,8 +88,9 @@ def test_the_classic_fences_are_found_and_proved(inside, outside, area):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("inside", "outside", "area"), CLASSICS)
-def test_another_seed_finds_them(inside, outside, area):
-    fence = find_fence(FenceProblem(parse_pieces("pentominoes"), inside, outside), seed=1)
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_any_seed_finds_them(inside, outside, area, seed):
+    fence = find_fence(FenceProblem(parse_pieces("pentominoes"), inside, outside), seed=seed)
     assert (fence.area, fence.proved) == (area, True)
 
 

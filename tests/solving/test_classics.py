@@ -17,13 +17,9 @@ BOXES = {"3x4x5": 3940, "2x5x6": 264, "2x3x10": 12, "6x10": 2339, "5x12": 1010, 
 
 
 def runs():
-    """Every box on every engine. Dancing links takes long over the large ones, so it has just one run of each."""
-    for box, distinct in BOXES.items():
-        for engine, threads in product(("auto", "filter", "dlx"), (1, 2)):
-            small = distinct < 100
-            if small or (engine, threads) != ("dlx", 1):
-                quick = small or (engine, threads) == ("auto", 2)
-                yield pytest.param(box, engine, threads, marks=[] if quick else [pytest.mark.slow])
+    for (box, distinct), engine, threads in product(BOXES.items(), ("auto", "filter", "dlx"), (1, 2)):
+        quick = distinct < 100 or (engine, threads) == ("auto", 2)
+        yield pytest.param(box, engine, threads, marks=[] if quick else [pytest.mark.slow])
 
 
 @pytest.mark.parametrize("box, engine, threads", list(runs()))

@@ -38,7 +38,7 @@ def check_against_brute_force(puzzle, brute, symmetry, engine):
         ("auto", range(24)),
         *((engine, range(4)) for engine in ENGINES),
         pytest.param("auto", range(24, 250), marks=pytest.mark.slow),
-        *(pytest.param(engine, range(4, 60), marks=pytest.mark.slow) for engine in ENGINES),
+        *(pytest.param(engine, range(4, 250), marks=pytest.mark.slow) for engine in ENGINES),
     ],
 )
 def test_counts_and_classes(engine, seeds):

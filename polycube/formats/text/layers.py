@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from math import prod
 
 from polycube.formats.text.marks import NOTHING
-from polycube.geometry.lattices import CUBES, Lattice
+from polycube.geometry.lattices import Lattice
 from polycube.geometry.lattices.base import Cell
 
 
-def is_compact(cells: Collection[Cell], lattice: Lattice = CUBES) -> bool:
+def is_compact(cells: Collection[Cell], lattice: Lattice) -> bool:
     """Would a picture be of a sensible size? Cells that lie far apart are better listed."""
     return prod(side + 1 for side in lattice.extent(cells)) <= 20 * len(cells) + 20_000
 
