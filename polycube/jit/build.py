@@ -88,7 +88,9 @@ def optimised(module: str, name: str, signature: list[Any]) -> tuple[Any, str | 
         elif not value.is_declaration:
             value.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.slp_vectorization = False  # as in numba
+    # Kernels use vectors by hand where those pay. Left to itself, LLVM turns short loops of look-ups into gathers,
+    # which more than double the time of a sweep on AVX-512.
+    tuning.slp_vectorization = tuning.loop_vectorization = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine.target_machine(), tuning)
     passes.getModulePassManager().run(code, passes)
     if needed := [one.name for one in code.functions if one.name.startswith(("numba_", "NRT_", "Py", "_ZN"))]:
