@@ -13,7 +13,7 @@ import numpy as np
 
 from polycube.disassembly.gaps import FAR, MOST_WAYS, GapTable, look_up
 from polycube.jit.bits import lowest_bit
-from polycube.jit.compile import helper
+from polycube.jit.compile import helper, signed
 
 # Relations between pieces, by their first row in `blockers`; add the way. NEAR has one axis's two ways.
 TOUCHES, MEETS, NEAR = 0, MOST_WAYS, 2 * MOST_WAYS
@@ -34,6 +34,7 @@ class Blocking(NamedTuple):
     pushes: np.ndarray  # [piece]: the set that must go along with it
     least: np.ndarray  # [piece]: whether it is the first member of a set that can slide and has no part that can
     sets: np.ndarray
+    one_word: tuple[bool, ...]  # empty unless a set is one word. Its length is known when the search is compiled.
 
 
 def empty_blocking(pieces: int) -> Blocking:
@@ -48,17 +49,30 @@ def empty_blocking(pieces: int) -> Blocking:
         pushes=np.zeros((pieces, words), np.int64),
         least=np.zeros(pieces, np.int64),
         sets=np.zeros((6, words), np.int64),
+        one_word=(True,) * (words == 1),
     )
 
 
 @helper
+def check_width(state: Blocking) -> None:
+    """Past this check the compiler knows that a set is one word, and drops every loop over words."""
+    if len(state.one_word):
+        assert state.sets.shape[1] == state.pushes.shape[1] == state.blockers.shape[2] == 1
+
+
+@helper
+def _word(sets: np.ndarray, piece: int) -> int:
+    return signed(piece >> 6) if sets.shape[-1] > 1 else 0
+
+
+@helper
 def has(sets: np.ndarray, row: int, piece: int) -> int:
-    return sets[row, piece >> 6] >> (piece & 63) & 1
+    return sets[row, _word(sets, piece)] >> (piece & 63) & 1
 
 
 @helper
 def add(sets: np.ndarray, row: int, piece: int) -> None:
-    sets[row, piece >> 6] |= 1 << (piece & 63)
+    sets[row, _word(sets, piece)] |= 1 << (piece & 63)
 
 
 @helper
@@ -91,8 +105,8 @@ def update(state: Blocking, table: GapTable, members: np.ndarray) -> None:
                 state.contacts[late, early] = contacts
                 while changes:
                     row = lowest_bit(changes)
-                    state.blockers[row, late, early >> 6] ^= 1 << (early & 63)
-                    state.blockers[row ^ 1, early, late >> 6] ^= 1 << (late & 63)
+                    state.blockers[row, late, _word(state.blockers, early)] ^= 1 << (early & 63)
+                    state.blockers[row ^ 1, early, _word(state.blockers, late)] ^= 1 << (late & 63)
                     changes &= changes - 1
 
 
@@ -213,7 +227,7 @@ def choose_next_closed(state: Blocking, members: np.ndarray) -> int:
             other += 1
         if other == rank:
             for later in members[rank:]:
-                sets[CHOSEN, later >> 6] &= ~(1 << (later & 63))
+                sets[CHOSEN, _word(sets, later)] &= ~(1 << (later & 63))
             for earlier in members[: rank + 1]:
                 if earlier == piece or has(sets, CHOSEN, earlier):
                     choose_also(state, earlier)

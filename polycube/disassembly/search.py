@@ -19,6 +19,7 @@ from polycube.disassembly.blocking import (
     TOUCHES,
     Blocking,
     add,
+    check_width,
     choose_leavers,
     choose_next_closed,
     choose_next_least,
@@ -68,6 +69,7 @@ _BIAS, _GUARD = FARTHEST * _EACH_FIELD, ~((2 * FARTHEST - 1) * _EACH_FIELD)
 @kernel
 def advance(work: Workspace, state: Blocking, table: GapTable, budget: int) -> bool:
     """Search for about `budget` steps, and return whether every assembly is decided."""
+    check_width(state)
     registers = work.registers
     while registers[ASSEMBLY] < len(work.results) and budget > 0:
         assembly = registers[ASSEMBLY]
