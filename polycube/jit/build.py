@@ -74,7 +74,8 @@ def as_instruction(emit: Callable[..., Any], returns: str, takes: tuple[str, ...
 def optimised(module: str, name: str, signature: list[Any]) -> tuple[Any, str | None]:
     """The kernel as an LLVM module with one entry point, and the type of what that returns."""
     declarations.as_helper, declarations.as_instruction = as_helper, as_instruction
-    function = as_helper(getattr(import_module(module), name).__wrapped__)
+    source = getattr(import_module(module), name).__wrapped__
+    function = as_helper(source)
     unpack = _unpacker(types.Tuple([_type_of(argument) for argument in signature]))
 
     def entry(words: Any) -> Any:
@@ -88,9 +89,9 @@ def optimised(module: str, name: str, signature: list[Any]) -> tuple[Any, str | 
         elif not value.is_declaration:
             value.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    # Kernels use vectors by hand where those pay. Left to itself, LLVM turns short loops of look-ups into gathers,
-    # which more than double the time of a sweep on AVX-512.
-    tuning.slp_vectorization = tuning.loop_vectorization = tuning.loop_interleaving = False
+    tuning.slp_vectorization = False  # as in numba
+    # Left to itself, LLVM turns short loops of look-ups into gathers, which double the time of a sweep on AVX-512.
+    tuning.loop_vectorization = tuning.loop_interleaving = hasattr(source, "vectorised")
     passes = llvm.create_pass_builder(machine.target_machine(), tuning)
     passes.getModulePassManager().run(code, passes)
     if needed := [one.name for one in code.functions if one.name.startswith(("numba_", "NRT_", "Py", "_ZN"))]:

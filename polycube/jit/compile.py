@@ -38,6 +38,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, update_wrapper(_Kernel(function.__module__, function.__name__), function))
 
 
+def vectorised(function: Function) -> Function:
+    """Under `kernel`: let LLVM turn this kernel's loops into vector code. That pays only for long runs over arrays."""
+    vars(function)["vectorised"] = True
+    return function
+
+
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, into its callers."""
     return function if as_helper is None else as_helper(function)

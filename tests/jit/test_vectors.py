@@ -32,6 +32,15 @@ code, _ = build.optimised("jit.sample_kernels", "vector_step", [words, number, [
 print(machine.target_machine().emit_assembly(code))
 """
 
+LOOPS = """
+from polycube.jit import build
+
+build._skip_needless_work()  # as its process does; numba would vectorise every loop
+for name in ("double_plainly", "double_in_vectors"):
+    code, _ = build.optimised("jit.sample_kernels", name, [["array", "<u2", 1, True]])
+    print(" x i16>" in str(code))
+"""
+
 ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
 OLD_PROCESSOR = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
 
@@ -69,3 +78,8 @@ def test_every_path_visits_the_same_nodes_in_the_same_order(path, native):
 )
 def test_the_path_is_picked_for_the_processor(name, features, instruction):
     assert instruction in run(ASSEMBLY, NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)
+
+
+@pytest.mark.slow
+def test_loops_are_vectorised_only_in_a_kernel_that_asks():
+    assert run(LOOPS).split() == ["False", "True"]

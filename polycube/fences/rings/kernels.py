@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polycube.jit.compile import helper, kernel
+from polycube.jit.compile import helper, kernel, vectorised
 
 EXHAUSTED, FOUND, PAUSED = range(3)
 UNREACHABLE = -30_000  # in 16 bits, with room for one link below it and the largest fence above
@@ -30,6 +30,7 @@ class ArcTables(NamedTuple):
 
 
 @kernel
+@vectorised
 def fill_bounds(t: ArcTables, stock: int, reach: int, start_x: int, start_y: int, start_reach: int) -> None:
     """Work out one stock's bounds from those of smaller stocks, within reach of both the goal and the start."""
     centre = t.bounds.shape[2] // 2
